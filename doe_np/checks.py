@@ -1,0 +1,51 @@
+"""Checks at the door. Compiled loops test no bounds, so bad input has to be stopped before them."""
+
+import difflib
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from doe_np.compiler import Ints
+
+
+class InputError(ValueError):
+    """A name, setting or file cannot be used. The message says which, and why."""
+
+
+def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
+    """The error for a name that is not among `known`, with the likeliest intended ones."""
+    message = f"unknown {kind} {name!r}"
+    if len(known) <= 12:
+        return InputError(f"{message}; choose from {', '.join(known)}")
+    # Someone who types "dog" for "dog.n.01" is a long way off by difflib's measure.
+    stem = str(name).lower().replace(" ", "_") + "."
+    close = sorted(other for other in known if other.lower().startswith(stem))[:5]
+    close = close or difflib.get_close_matches(str(name), known, cutoff=0.7)
+    return InputError(f"{message}; did you mean {', '.join(close)}?" if close else message)
+
+
+def rows_by_name(names: Sequence[str]) -> dict[str, int]:
+    """Each name's position. The names must be distinct strings, and there must be some."""
+    if not names:
+        raise InputError("there are no concepts")
+    for name in names:
+        if not isinstance(name, str):
+            raise InputError(f"a concept's name is a string; got {name!r}")
+    rows = {name: row for row, name in enumerate(names)}
+    if len(rows) < len(names):
+        raise InputError(f"two concepts are named {Counter(names).most_common(1)[0][0]!r}")
+    return rows
+
+
+def checked_pairs(pairs: ArrayLike, concepts: int) -> Ints:
+    """`pairs` as an int64 array of shape (pairs, 2), every entry of which is a row."""
+    array = np.asarray(pairs)
+    if array.size == 0:
+        return np.empty((0, 2), np.int64)
+    if array.shape[1:] != (2,) or array.dtype.kind not in "iu":
+        raise InputError(f"pairs are integers of shape (n, 2); got {array.dtype} {array.shape}")
+    if array.min() < 0 or array.max() >= concepts:
+        raise InputError(f"a pair names a row outside 0 to {concepts - 1}")
+    return np.ascontiguousarray(array, np.int64)

@@ -1,0 +1,116 @@
+"""Where do true pairs come from? From a hierarchy's edges, and all that they imply.
+
+A concept is a row number, and a pair is (specific, general). If a dog is a mammal and a mammal is
+an animal, then (dog, animal) is a true pair too: the model trains on this transitive closure.
+
+Read next: negatives.py, where the false pairs come from.
+"""
+
+import graphlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from doe_np.checks import InputError, checked_pairs, rows_by_name, unknown
+from doe_np.compiler import Ints, kernel
+
+MOST_PAIRS = 50_000_000  # 800 MB
+
+
+class Hierarchy:
+    """Named concepts and the direct (child, parent) edges between them. It has no cycles."""
+
+    def __init__(self, names: Sequence[str], edges: ArrayLike) -> None:
+        """Each edge is two positions in `names`. To start from names, use `from_edges`."""
+        self.names = tuple(names)
+        self._rows = rows_by_name(self.names)
+        self.edges = np.unique(checked_pairs(edges, len(self.names)), axis=0)
+        self._parents = PairSet(self.edges, len(self.names))
+        graph = {row: self._parents.above(row).tolist() for row in range(len(self))}
+        try:
+            self._parents_first = list(graphlib.TopologicalSorter(graph).static_order())
+        except graphlib.CycleError as error:
+            cycle = " -> ".join(self.names[row] for row in reversed(error.args[1]))
+            raise InputError(f"the hierarchy has a cycle: {cycle}") from None
+
+    @classmethod
+    def from_edges(cls, edges: Iterable[Sequence[str]]) -> "Hierarchy":
+        """Build one from (child, parent) pairs of names. A repeated edge counts once."""
+        rows: dict[str, int] = {}
+        pairs = []
+        for edge in edges:
+            is_pair = isinstance(edge, Iterable) and not isinstance(edge, str) and len(edge) == 2
+            if not is_pair or not all(isinstance(name, str) for name in edge):
+                raise InputError(f"an edge is two strings, (child, parent); got {edge!r}")
+            pairs.append([rows.setdefault(str(name), len(rows)) for name in edge])
+        return cls(list(rows), pairs)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return f"<Hierarchy of {len(self):,} concepts and {len(self.edges):,} edges>"
+
+    def row(self, name: str) -> int:
+        """The position of a name in `names`."""
+        if name not in self._rows:
+            raise unknown("concept", name, self._rows)
+        return self._rows[name]
+
+    @cached_property
+    def closure(self) -> Ints:
+        """Every distinct (descendant, ancestor) pair, sorted. Shape (pairs, 2)."""
+        ancestors = [np.empty(0, np.int32)] * len(self)
+        total = 0
+        for row in self._parents_first:
+            parents = self._parents.above(row)
+            inherited = [ancestors[parent] for parent in parents]
+            ancestors[row] = np.unique(np.concatenate([parents, *inherited], dtype=np.int32))
+            total += len(ancestors[row])
+            if total > MOST_PAIRS:
+                raise InputError(
+                    f"the edges imply more than {MOST_PAIRS:,} pairs, which is the limit; "
+                    "train on the edges alone with closure=False (--no-closure)"
+                )
+        descendants = np.repeat(np.arange(len(self)), [len(above) for above in ancestors])
+        return np.column_stack([descendants, np.concatenate(ancestors)])
+
+    def subtree(self, root: str) -> "Hierarchy":
+        """`root` and everything below it."""
+        keep = np.zeros(len(self), bool)
+        keep[self.row(root)] = True
+        for row in self._parents_first:
+            keep[row] |= keep[self._parents.above(row)].any()
+        new_rows = np.cumsum(keep) - 1
+        edges = new_rows[self.edges[keep[self.edges].all(axis=1)]]
+        return Hierarchy([self.names[row] for row in np.flatnonzero(keep)], edges)
+
+
+class PairSet:
+    """Distinct pairs, sorted so that one concept's stand together."""
+
+    def __init__(self, pairs: Ints, concepts: int) -> None:
+        keys = np.sort(pairs[:, 0] * concepts + pairs[:, 1])
+        specific, self.general = np.divmod(keys[np.diff(keys, prepend=-1) > 0], concepts)
+        self.starts = np.searchsorted(specific, np.arange(concepts + 1))
+
+    def above(self, row: int) -> Ints:
+        """Every g such that (row, g) is in the set."""
+        return self.general[self.starts[row] : self.starts[row + 1]]
+
+    def contains(self, pairs: Ints) -> np.ndarray:
+        """Whether each pair is in the set."""
+        found = np.empty(len(pairs), bool)
+        _search(self.starts, self.general, pairs, found)
+        return found
+
+
+@kernel
+def _search(starts: Ints, general: Ints, pairs: Ints, found: np.ndarray) -> None:
+    for p in range(len(pairs)):
+        f, g = pairs[p, 0], pairs[p, 1]
+        above = general[starts[f] : starts[f + 1]]
+        place = np.searchsorted(above, g)
+        found[p] = place < len(above) and above[place] == g

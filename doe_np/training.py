@@ -1,0 +1,49 @@
+"""The loop: shuffle the true pairs, make false ones, take the gradient, step.
+
+This is the end of the reading path, and it works on arrays alone. api.py puts names, presets, a
+progress bar and a threshold around it.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from doe_np import threads
+from doe_np.adam import RowAdam
+from doe_np.compiler import Ints
+from doe_np.minibatch import Objective, group_by_row, loss_and_gradient
+from doe_np.negatives import Sampler
+
+
+def train_epochs(
+    objective: Objective,
+    adam: RowAdam,
+    true_pairs: Ints,
+    sampler: Sampler,
+    *,
+    epochs: int,
+    batch_size: int,
+    seed: int,
+    pacer: threads.Pacer | None = None,
+) -> Iterator[float]:
+    """Train the weights that `adam` holds. After each epoch, yield its loss per true pair."""
+    for epoch in range(1, epochs + 1):
+        rng = np.random.default_rng([seed, epoch])  # so that no epoch's draws hang on another's
+        shuffled = true_pairs.take(rng.permutation(len(true_pairs)), axis=0)
+        total = 0.0
+        with threads.shared(pacer) as step_done:
+            for start in range(0, len(shuffled), batch_size):
+                positives = shuffled[start : start + batch_size]
+                negatives, source = sampler(positives, rng)
+                total += train_step(objective, adam, np.concatenate([positives, negatives]), source)
+                step_done()
+        yield total / len(true_pairs)
+
+
+def train_step(objective: Objective, adam: RowAdam, pairs: Ints, source: Ints) -> float:
+    """Learn from one batch, the true pairs and then the false. Return its loss."""
+    rows, local_pairs = group_by_row(pairs, len(adam.state))
+    weights = adam.read(rows)
+    loss, moved, gradient = loss_and_gradient(objective, weights, local_pairs, source)
+    adam.step(rows[moved], weights.take(moved, axis=0), gradient)
+    return loss

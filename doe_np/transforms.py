@@ -1,0 +1,73 @@
+"""How does a row of weights become a Gaussian? The paper scales the mean to unit length.
+
+A row is d weights for the mean, then d log variances. Without the scaling, false pairs could
+meet any margin just by drifting apart.
+
+Read next: minibatch.py, which chains this, a divergence and a loss.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from doe_np.compiler import ONE, ZERO, Floats, kernel, prange
+
+
+@dataclass(frozen=True)
+class RowTransform:
+    """The map from weights, (rows, 2 d), to mu and log_var, each (rows, d), and its chain rule."""
+
+    dim: int
+    unit_means: bool = True
+
+    def initial_weights(self, rows: int, beta: float, rng: np.random.Generator) -> Floats:
+        """Means in random directions at unit length, and every variance equal to beta."""
+        weights = np.full((rows, 2 * self.dim), np.log(beta), np.float32)
+        means = rng.standard_normal((rows, self.dim), np.float32)
+        weights[:, : self.dim] = means / np.linalg.norm(means, axis=1, keepdims=True)
+        return weights
+
+    def forward(self, weights: Floats) -> tuple[Floats, Floats]:
+        """mu and log_var."""
+        mu, log_var = np.empty((2, len(weights), self.dim), weights.dtype)
+        transform_forward(weights, self.unit_means, mu, log_var)
+        return mu, log_var
+
+    def backward(self, weights: Floats, d_mu: Floats, d_log_var: Floats) -> Floats:
+        """The gradient by the weights, given those by mu and log_var."""
+        d_weights = np.empty_like(weights)
+        transform_backward(weights, self.unit_means, d_mu, d_log_var, d_weights)
+        return d_weights
+
+
+@kernel
+def transform_forward(weights: Floats, unit_means: bool, mu: Floats, log_var: Floats) -> None:
+    """Write mu = w / |w|, where w is the first half of a row, and copy the second half."""
+    d = mu.shape[1]
+    for r in prange(len(weights)):  # row r alone writes mu[r] and log_var[r]
+        squared_length = ZERO
+        for i in range(d):
+            squared_length += weights[r, i] * weights[r, i]
+        shrink = ONE / np.sqrt(squared_length) if unit_means else ONE
+        for i in range(d):
+            mu[r, i] = shrink * weights[r, i]
+            log_var[r, i] = weights[r, d + i]
+
+
+@kernel
+def transform_backward(
+    weights: Floats, unit_means: bool, d_mu: Floats, d_log_var: Floats, d_weights: Floats
+) -> None:
+    """Write d_w = (d_mu - radial) / |w|, where radial is the part of d_mu that lies along w."""
+    d = d_mu.shape[1]
+    for r in prange(len(weights)):  # row r alone writes d_weights[r]
+        squared_length, overlap = ZERO, ZERO
+        for i in range(d):
+            squared_length += weights[r, i] * weights[r, i]
+            overlap += weights[r, i] * d_mu[r, i]
+        shrink = ONE / np.sqrt(squared_length) if unit_means else ONE
+        along = overlap / squared_length if unit_means else ZERO
+        for i in range(d):
+            radial = along * weights[r, i]  # lengthening w leaves mu as it was
+            d_weights[r, i] = shrink * (d_mu[r, i] - radial)
+            d_weights[r, d + i] = d_log_var[r, i]
