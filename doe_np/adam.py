@@ -12,6 +12,7 @@ Read next: training.py, the loop.
 import numpy as np
 
 from doe_np.compiler import ZERO, Floats, Ints, kernel, prange
+from doe_np.prefetch import prefetch
 
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 RHO = BETA1 / BETA2**0.5  # without a gradient, m / sqrt(v) shrinks by this factor each step
@@ -61,7 +62,9 @@ class RowAdam:
 def _coast(state: Floats, stored_at: Ints, reach: Floats, t: int, rows: Ints, out: Floats) -> None:
     real = state.dtype.type  # keeps float32 arithmetic in float32
     for r in prange(len(rows)):  # row r alone writes out[r]
-        row = rows[r]
+        row, upcoming = rows[r], rows[min(np.int64(r) + 3, len(rows) - 1)]
+        prefetch(state, upcoming)  # memory is slow, so send for a row before it is needed
+        prefetch(stored_at, upcoming)
         then = stored_at[row]
         # All the way that it had to go then, less the way that it still has to go now.
         coasted = real(reach[then] - np.exp((t - then) * np.log(RHO)) * reach[t])
