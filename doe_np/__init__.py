@@ -1,0 +1,30 @@
+"""Density order embeddings: each concept is a Gaussian, inside the Gaussians of its ancestors.
+
+docs/api.md describes the names below. To read the source as a tutorial, begin with gaussians.py.
+"""
+
+from doe_np.api import train
+from doe_np.checks import InputError
+from doe_np.compiler import kernel
+from doe_np.data.wordnet import load_wordnet
+from doe_np.divergences.base import Divergence
+from doe_np.formulas import elk, encapsulates, kl, renyi
+from doe_np.gradcheck import check_gradients
+from doe_np.hierarchy import Hierarchy
+from doe_np.model import Model, load
+
+__all__ = [
+    "Divergence",
+    "Hierarchy",
+    "InputError",
+    "Model",
+    "check_gradients",
+    "elk",
+    "encapsulates",
+    "kernel",
+    "kl",
+    "load",
+    "load_wordnet",
+    "renyi",
+    "train",
+]

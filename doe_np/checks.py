@@ -1,8 +1,10 @@
 """Checks at the door. Compiled loops test no bounds, so bad input has to be stopped before them."""
 
 import difflib
+import math
 from collections import Counter
 from collections.abc import Collection, Sequence
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +26,36 @@ def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
     close = sorted(other for other in known if other.lower().startswith(stem))[:5]
     close = close or difflib.get_close_matches(str(name), known, cutoff=0.7)
     return InputError(f"{message}; did you mean {', '.join(close)}?" if close else message)
+
+
+def one_of(kind: str, name: object, known: Collection[str]) -> str:
+    """`name`, if it is among `known`."""
+    if not isinstance(name, str) or name not in known:
+        raise unknown(kind, name, known)
+    return name
+
+
+def whole_number(name: str, value: object, least: int) -> int:
+    """`value` as an int, if it is one and is at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number, {least} or more; got {value!r}")
+    return int(value)
+
+
+def real_number(name: str, value: object, above: float = -math.inf) -> float:
+    """`value` as a float, if it is a finite number above `above`."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{name} must be a finite number; got {value!r}")
+    if float(value) <= above:
+        raise InputError(f"{name} must be above {above}; got {value!r}")
+    return float(value)
+
+
+def truth_value(name: str, value: object) -> bool:
+    """`value`, if it is True or False. The string "false" would otherwise count as true."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False; got {value!r}")
+    return bool(value)
 
 
 def rows_by_name(names: Sequence[str]) -> dict[str, int]:

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from doe_np.checks import InputError, checked_pairs, rows_by_name, unknown
+from doe_np.checks import InputError, checked_pairs, one_of, rows_by_name
 from doe_np.compiler import Ints, kernel
 
 MOST_PAIRS = 50_000_000  # 800 MB
@@ -27,10 +27,10 @@ class Hierarchy:
         self.names = tuple(names)
         self._rows = rows_by_name(self.names)
         self.edges = np.unique(checked_pairs(edges, len(self.names)), axis=0)
-        self._parents = PairSet(self.edges, len(self.names))
-        graph = {row: self._parents.above(row).tolist() for row in range(len(self))}
+        self.parents = PairSet(self.edges, len(self.names))
+        graph = {row: self.parents.of(row).tolist() for row in range(len(self))}
         try:
-            self._parents_first = list(graphlib.TopologicalSorter(graph).static_order())
+            self.parents_first = list(graphlib.TopologicalSorter(graph).static_order())
         except graphlib.CycleError as error:
             cycle = " -> ".join(self.names[row] for row in reversed(error.args[1]))
             raise InputError(f"the hierarchy has a cycle: {cycle}") from None
@@ -55,17 +55,15 @@ class Hierarchy:
 
     def row(self, name: str) -> int:
         """The position of a name in `names`."""
-        if name not in self._rows:
-            raise unknown("concept", name, self._rows)
-        return self._rows[name]
+        return self._rows[one_of("concept", name, self._rows)]
 
     @cached_property
     def closure(self) -> Ints:
         """Every distinct (descendant, ancestor) pair, sorted. Shape (pairs, 2)."""
         ancestors = [np.empty(0, np.int32)] * len(self)
         total = 0
-        for row in self._parents_first:
-            parents = self._parents.above(row)
+        for row in self.parents_first:
+            parents = self.parents.of(row)
             inherited = [ancestors[parent] for parent in parents]
             ancestors[row] = np.unique(np.concatenate([parents, *inherited], dtype=np.int32))
             total += len(ancestors[row])
@@ -81,36 +79,42 @@ class Hierarchy:
         """`root` and everything below it."""
         keep = np.zeros(len(self), bool)
         keep[self.row(root)] = True
-        for row in self._parents_first:
-            keep[row] |= keep[self._parents.above(row)].any()
+        for row in self.parents_first:
+            keep[row] |= keep[self.parents.of(row)].any()
         new_rows = np.cumsum(keep) - 1
         edges = new_rows[self.edges[keep[self.edges].all(axis=1)]]
         return Hierarchy([self.names[row] for row in np.flatnonzero(keep)], edges)
 
 
 class PairSet:
-    """Distinct pairs, sorted so that one concept's stand together."""
+    """Distinct pairs, sorted so that those with the same first concept stand together."""
 
     def __init__(self, pairs: Ints, concepts: int) -> None:
         keys = np.sort(pairs[:, 0] * concepts + pairs[:, 1])
-        specific, self.general = np.divmod(keys[np.diff(keys, prepend=-1) > 0], concepts)
-        self.starts = np.searchsorted(specific, np.arange(concepts + 1))
+        firsts, self.seconds = np.divmod(keys[np.diff(keys, prepend=-1) > 0], concepts)
+        self.starts = np.searchsorted(firsts, np.arange(concepts + 1))
 
-    def above(self, row: int) -> Ints:
-        """Every g such that (row, g) is in the set."""
-        return self.general[self.starts[row] : self.starts[row + 1]]
+    def of(self, row: int) -> Ints:
+        """Every concept that is paired after `row`."""
+        return self.seconds[self.starts[row] : self.starts[row + 1]]
+
+    def draw(self, rows: Ints, rng: np.random.Generator, or_itself: bool = False) -> Ints:
+        """One of those at random for each row, which must have some."""
+        start, end = self.starts[rows], self.starts[rows + 1]
+        place = start + (rng.random(len(rows)) * (end - start + or_itself)).astype(np.int64)
+        return np.where(place < end, self.seconds.take(place, mode="clip"), rows)
 
     def contains(self, pairs: Ints) -> np.ndarray:
         """Whether each pair is in the set."""
         found = np.empty(len(pairs), bool)
-        _search(self.starts, self.general, pairs, found)
+        _search(self.starts, self.seconds, pairs, found)
         return found
 
 
 @kernel
-def _search(starts: Ints, general: Ints, pairs: Ints, found: np.ndarray) -> None:
+def _search(starts: Ints, seconds: Ints, pairs: Ints, found: np.ndarray) -> None:
     for p in range(len(pairs)):
-        f, g = pairs[p, 0], pairs[p, 1]
-        above = general[starts[f] : starts[f + 1]]
-        place = np.searchsorted(above, g)
-        found[p] = place < len(above) and above[place] == g
+        first, second = pairs[p, 0], pairs[p, 1]
+        partners = seconds[starts[first] : starts[first + 1]]
+        place = np.searchsorted(partners, second)
+        found[p] = place < len(partners) and partners[place] == second

@@ -35,3 +35,23 @@ def order_loss(
             loss += margin - penalty
             upstream[p] = -penalty_slope
     return loss, upstream
+
+
+@kernel
+def ranking_loss(
+    divergences: Floats, source: Ints, gamma: float, margin: float
+) -> tuple[float, Floats]:
+    """Eq. 1: each false pair's penalty should be above its own true pair's, by margin.
+
+    Only differences count, so nothing makes one threshold suit every concept.
+    """
+    true_pairs = len(divergences) - len(source)
+    loss, upstream = 0.0, np.zeros_like(divergences)
+    for j in range(len(source)):
+        true_penalty = max(divergences[source[j]] - gamma, 0.0)
+        false_penalty = max(divergences[true_pairs + j] - gamma, 0.0)
+        if false_penalty < true_penalty + margin:
+            loss += true_penalty + margin - false_penalty
+            upstream[source[j]] += 1.0 if true_penalty > 0 else 0.0
+            upstream[true_pairs + j] = -1.0 if false_penalty > 0 else 0.0
+    return loss, upstream

@@ -1,7 +1,7 @@
 """Where do false pairs come from? We make them, by spoiling true ones (Section 3.5).
 
 Without them, the best model would make every concept the same Gaussian. The choice of false pairs
-decides what the model learns to tell apart.
+decides what the model learns to tell apart. S1 to S4 are the paper's, and the last two are ours.
 
 Read next: transforms.py, on how weights become Gaussians.
 """
@@ -10,49 +10,92 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
+from numpy.random import Generator
 
 from doe_np.compiler import Ints
 from doe_np.hierarchy import PairSet
+
+NO_CONCEPT = -1
+REDRAWS = 8
 
 
 class Sampler:
     """Makes false pairs from batches of true ones. It knows no truth but `true_pairs`.
 
-    `mix` says how many of each kind to make for each true pair, such as {"s1": 2, "s2": 1}.
-    A made pair can happen to be true. The paper keeps those, and `filtered` drops them.
+    `mix` says how many of each kind to make for each true pair, such as {"s1": 2, "s2": 0.3},
+    where 0.3 means three true pairs in ten. A made pair can happen to be true. The paper keeps
+    those, and `filtered` drops them.
     """
 
-    KINDS = ("s1", "s2")
+    KINDS = ("s1", "s2", "s3", "s4", "cousin", "aunt")
 
     def __init__(
-        self, true_pairs: Ints, concepts: int, mix: Mapping[str, int], filtered: bool = False
+        self, true_pairs: Ints, concepts: int, mix: Mapping[str, float], filtered: bool = False
     ) -> None:
         self.true_pairs, self.concepts = true_pairs, concepts
         self.mix, self.filtered = mix, filtered
 
-    def __call__(self, positives: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    def __call__(self, positives: Ints, rng: Generator) -> tuple[Ints, Ints]:
         """The false pairs, and for each the position in `positives` of the pair it came from."""
         made, sources = [], []
-        for kind, count in self.mix.items():
-            sources.append(np.arange(count * len(positives)) % len(positives))
+        for kind, weight in self.mix.items():
+            count = int(weight * len(positives) + rng.random())  # rounded fairly
+            sources.append(np.arange(count) % len(positives))
             made.append(getattr(self, kind)(positives.take(sources[-1], axis=0), rng))
         negatives, source = np.concatenate(made), np.concatenate(sources)
+        keep = negatives[:, 0] != NO_CONCEPT
         if self.filtered:
-            keep = ~self.known.contains(negatives) & (negatives[:, 0] != negatives[:, 1])
-            return negatives[keep], source[keep]
-        return negatives, source
+            keep[keep] = ~self.holds(negatives.compress(keep, axis=0))
+        return negatives.compress(keep, axis=0), source[keep]
 
-    def s1(self, positives: Ints, rng: np.random.Generator) -> Ints:
+    def s1(self, positives: Ints, rng: Generator) -> Ints:
         """Replace one side, chosen by a coin, with any concept. Teaches what is unrelated."""
         concept, side = np.divmod(rng.integers(2 * self.concepts, size=len(positives)), 2)
         negatives = positives.copy()
         negatives[np.arange(len(positives)), side] = concept
         return negatives
 
-    def s2(self, positives: Ints, rng: np.random.Generator) -> Ints:
+    def s2(self, positives: Ints, rng: Generator) -> Ints:
         """Turn the pair round: a mammal is not a dog. Teaches direction."""
         return positives[:, ::-1]
 
+    def s3(self, positives: Ints, rng: Generator, with_top: bool = True) -> Ints:
+        """(v, u): u is below some w, and v is w or below it, but not below u. Teaches nearness."""
+        w = self.tops[rng.integers(len(self.tops), size=len(positives))]
+        u = self.descendants.draw(w, rng)
+        negatives = np.column_stack([w, u])
+        unfit = np.arange(len(w))
+        for _ in range(REDRAWS):
+            negatives[unfit, 0] = self.descendants.draw(w[unfit], rng, or_itself=with_top)
+            unfit = unfit[self.holds(negatives.take(unfit, axis=0))]
+        negatives[unfit, 0] = NO_CONCEPT  # in S4 there is no v at all if u is an only child
+        return negatives
+
+    def s4(self, positives: Ints, rng: Generator) -> Ints:
+        """S3, except that v is never w."""
+        return self.s3(positives, rng, with_top=False)
+
+    def cousin(self, positives: Ints, rng: Generator) -> Ints:
+        """Replace the general side with something below it: a dog is a mammal, but not a lion."""
+        return np.column_stack([positives[:, 0], self.descendants.draw(positives[:, 1], rng)])
+
+    def aunt(self, positives: Ints, rng: Generator) -> Ints:
+        """Go on to something above that cousin: nor is a dog a feline. These are the hardest."""
+        cousins = self.cousin(positives, rng)[:, 1]
+        return np.column_stack([positives[:, 0], self.ancestors.draw(cousins, rng)])
+
+    def holds(self, pairs: Ints) -> np.ndarray:
+        """Whether each pair is known to be true. Everything is itself."""
+        return self.ancestors.contains(pairs) | (pairs[:, 0] == pairs[:, 1])
+
     @cached_property
-    def known(self) -> PairSet:
+    def ancestors(self) -> PairSet:
         return PairSet(self.true_pairs, self.concepts)
+
+    @cached_property
+    def descendants(self) -> PairSet:
+        return PairSet(self.true_pairs[:, ::-1], self.concepts)
+
+    @cached_property
+    def tops(self) -> Ints:
+        return np.unique(self.true_pairs[:, 1])

@@ -1,4 +1,4 @@
-"""Writing a file so that a crash, Ctrl-C or a full disk leaves the earlier one whole."""
+"""Where files go, and writing them so that a crash or a full disk leaves the earlier one whole."""
 
 import os
 import shutil
@@ -42,5 +42,20 @@ def written_atomically(path: PathLike) -> Iterator[BinaryIO]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def cache_folder() -> Path:
+    """Where downloads and finished runs are kept. It may not exist yet."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "doe-np"
+
+
+def make_folder(folder: Path) -> None:
+    """Make the folder and its parents, unless it is there."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None

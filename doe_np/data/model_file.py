@@ -1,0 +1,139 @@
+"""The model file: a NumPy .npz archive with a format version, and no pickle.
+
+docs/model-file.md lists its members. A later format must go on opening every earlier one.
+"""
+
+import json
+import lzma
+import math
+import tokenize
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from doe_np.checks import InputError
+from doe_np.compiler import Floats
+from doe_np.data.files import PathLike, written_atomically
+from doe_np.divergences.base import Divergence
+from doe_np.hierarchy import Hierarchy
+from doe_np.presets import Settings
+
+FORMAT_VERSION = 1
+MEMBERS = ("names", "edges", "means", "log_variances", "threshold", "losses", "settings")
+# What zipfile, its codecs and NumPy's header parser raise, between them, for damaged bytes.
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, tokenize.TokenError),
+    *(EOFError, OSError, RuntimeError, SyntaxError, TypeError, ValueError),
+)
+
+
+class Contents(NamedTuple):
+    """The fields of a Model, in order."""
+
+    hierarchy: Hierarchy
+    means: Floats
+    log_variances: Floats
+    threshold: float
+    losses: Floats
+    settings: Settings
+
+
+def write(path: PathLike, contents: Contents) -> None:
+    """Write the file atomically."""
+    with written_atomically(path) as file:
+        np.savez(
+            file,
+            doe_np_format=FORMAT_VERSION,
+            # NumPy's own strings would pad every name to the longest, and drop trailing NULs.
+            names=_as_json(contents.hierarchy.names),
+            edges=contents.hierarchy.edges,
+            means=contents.means,
+            log_variances=contents.log_variances,
+            threshold=contents.threshold,
+            losses=contents.losses,
+            settings=_as_json(contents.settings.as_dict()),
+        )
+
+
+def read(path: PathLike, divergence: Divergence | None) -> Contents:
+    """Read the file, and check all of it."""
+    arrays = _read_arrays(path)
+    version = arrays.get("doe_np_format")
+    if version is None or version.shape or version.dtype.kind not in "iu" or version < 1:
+        raise InputError(f"{path} is not a doe-np model: it is an archive with no format version")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} is in format {version}, and this doe-np reads up to {FORMAT_VERSION}; "
+            "upgrade doe-np"
+        )
+    try:
+        contents, own_name = _checked_contents(arrays)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    if own_name is None and divergence is None:
+        return contents
+    if own_name is None:
+        raise InputError(f"{path} uses {contents.settings.divergence!r}; pass no divergence")
+    if not isinstance(divergence, Divergence) or divergence.name != own_name:
+        raise InputError(
+            f"{path} was trained on a divergence named {own_name!r}, whose code is not in the "
+            "file; open it from Python with doe.load(path, divergence=...)"
+        )
+    return contents._replace(settings=contents.settings.but(divergence=divergence))
+
+
+def _read_arrays(path: PathLike) -> dict[str, np.ndarray]:
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115 (failing to open is not damage)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    with file:
+        start = file.read(2)
+        if start != b"PK":
+            what = "not a .npz archive" if start else "empty"
+            raise InputError(f"{path} is not a doe-np model: it is {what}")
+        try:
+            with zipfile.ZipFile(file) as archive:
+                # NumPy may stop reading before a member's end, where its checksum is tested.
+                if (member := archive.testzip()) is not None:
+                    raise zipfile.BadZipFile(f"{member} fails its checksum")
+            file.seek(0)
+            with np.load(file, allow_pickle=False) as members:
+                return {name: np.asarray(members[name]) for name in members.files}
+        except DAMAGE as error:
+            raise InputError(f"{path} is damaged or cut short: {error}") from None
+
+
+def _checked_contents(arrays: dict[str, np.ndarray]) -> tuple[Contents, str | None]:
+    """The contents, and the name of the owner's own divergence if there is one."""
+    if missing := [name for name in MEMBERS if name not in arrays]:
+        raise ValueError(f"it has no {', '.join(missing)}")
+    names, stored = (json.loads(arrays[name].tobytes()) for name in ("names", "settings"))
+    if not isinstance(names, list) or not isinstance(stored, dict):
+        raise ValueError("its names or settings are of the wrong kind")
+    if missing := [name for name in Settings().as_dict() if name not in stored]:
+        raise ValueError(f"its settings have no {', '.join(missing)}")
+    is_own = isinstance(stored["divergence"], dict)
+    own_name = str(stored.pop("divergence").get("own")) if is_own else None
+    settings = Settings().but(**stored)
+    table = (len(names), settings.dim)
+    shapes = {"means": table, "log_variances": table, "threshold": ()}
+    for name, shape in (shapes | {"losses": (arrays["losses"].size,)}).items():
+        if arrays[name].shape != shape or arrays[name].dtype.kind != "f":
+            found = f"{arrays[name].dtype} {arrays[name].shape}"
+            raise ValueError(f"{name} should be floats of shape {shape}, and is {found}")
+    means, log_variances, threshold = (arrays[name] for name in shapes)
+    if not (np.isfinite(means).all() and np.isfinite(log_variances).all()):
+        raise ValueError("some means or log_variances are not finite")
+    if math.isnan(threshold):
+        raise ValueError("its threshold is not a number")
+    hierarchy = Hierarchy(names, arrays["edges"])
+    fields = (hierarchy, means, log_variances, float(threshold), arrays["losses"], settings)
+    return Contents(*fields), own_name
+
+
+def _as_json(value: Any) -> np.ndarray:
+    return np.frombuffer(json.dumps(value).encode("ascii"), np.uint8)

@@ -1,0 +1,5 @@
+"""Held-out tests, and the paper's tables and figures. `doe-np reproduce list` names those."""
+
+from doe_np.experiments.held_out import train_and_test
+
+__all__ = ["train_and_test"]

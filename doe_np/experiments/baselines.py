@@ -1,0 +1,76 @@
+"""The methods that the paper compares itself with, as settings for the same training loop.
+
+A vector is a Gaussian with no variances, so each vector method is one more divergence. Both are
+from Vendrov, Kiros, Fidler and Urtasun (2016), and both take a vector to be |mu|, never negative.
+"""
+
+import numpy as np
+
+from doe_np.compiler import ONE, ZERO, Floats, kernel, prange
+from doe_np.divergences.base import Batch, Divergence, Terms
+from doe_np.presets import PAPER_KL
+
+
+def violation_terms(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Floats) -> Terms:
+    """|max(0, g - f)|^2: the general vector should be nearer the origin along every axis."""
+    return {"violation": np.sum(np.maximum(np.abs(mu_g) - np.abs(mu_f), 0) ** 2, axis=-1)}
+
+
+@kernel
+def violation_forward(batch: Batch, out: Floats) -> None:
+    pairs, mu, _, _ = batch
+    for p in prange(len(pairs)):  # pair p alone writes out[p]
+        f, g, total = pairs[p, 0], pairs[p, 1], ZERO
+        for i in range(mu.shape[1]):
+            overshoot = max(abs(mu[g, i]) - abs(mu[f, i]), ZERO)
+            total += overshoot * overshoot
+        out[p] = total
+
+
+@kernel
+def violation_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats) -> None:
+    pairs, mu, _, _ = batch
+    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+        f, g = pairs[p, 0], pairs[p, 1]
+        for i in range(mu.shape[1]):
+            overshoot = max(abs(mu[g, i]) - abs(mu[f, i]), ZERO)
+            violation_slope = overshoot + overshoot
+            d_mu[p, 0, i] = upstream[p] * -violation_slope * np.copysign(ONE, mu[f, i])
+            d_mu[p, 1, i] = upstream[p] * violation_slope * np.copysign(ONE, mu[g, i])
+            d_log_var[p, 0, i] = d_log_var[p, 1, i] = ZERO
+
+
+def cosine_terms(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Floats) -> Terms:
+    """1 - f . g, which is the cosine distance when the means have unit length."""
+    return {"cosine": 1 - np.sum(np.abs(mu_f * mu_g), axis=-1)}
+
+
+@kernel
+def cosine_forward(batch: Batch, out: Floats) -> None:
+    pairs, mu, _, _ = batch
+    for p in prange(len(pairs)):  # pair p alone writes out[p]
+        f, g, total = pairs[p, 0], pairs[p, 1], ZERO
+        for i in range(mu.shape[1]):
+            total += abs(mu[f, i] * mu[g, i])
+        out[p] = ONE - total
+
+
+@kernel
+def cosine_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats) -> None:
+    pairs, mu, _, _ = batch
+    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+        f, g = pairs[p, 0], pairs[p, 1]
+        for i in range(mu.shape[1]):
+            cosine_slope = -np.copysign(ONE, mu[f, i] * mu[g, i])
+            d_mu[p, 0, i] = upstream[p] * cosine_slope * mu[g, i]
+            d_mu[p, 1, i] = upstream[p] * cosine_slope * mu[f, i]
+            d_log_var[p, 0, i] = d_log_var[p, 1, i] = ZERO
+
+
+VIOLATION = Divergence("vector-order", violation_terms, violation_forward, violation_backward)
+COSINE = Divergence("cosine", cosine_terms, cosine_forward, cosine_backward)
+
+_VECTORS = PAPER_KL.but(variances="none", gamma=0, margin=1)
+VECTOR_ORDER = _VECTORS.but(divergence=VIOLATION, unit_means=False)
+SYMMETRIC_VECTORS = _VECTORS.but(divergence=COSINE)
+WORD2GAUSS = PAPER_KL.but(loss="ranking")  # Gaussians and KL, on the loss of Eq. 1

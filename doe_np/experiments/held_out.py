@@ -1,0 +1,88 @@
+"""Hypernym prediction (Section 4.2): train on some pairs, and classify others.
+
+The epoch and the threshold are both chosen on validation pairs. Test pairs are scored once.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from doe_np.checks import InputError
+from doe_np.compiler import Floats, Ints
+from doe_np.divergences.base import Batch, Divergence
+from doe_np.experiments.splits import Labelled, Split, make_split
+from doe_np.hierarchy import Hierarchy, PairSet
+from doe_np.model import Model
+from doe_np.presets import Settings, choose_settings
+from doe_np.thresholds import accuracy, best_threshold
+from doe_np.trainer import run_epochs
+
+
+class Tested(NamedTuple):
+    """A model as of its best epoch on validation pairs, and the shares that it got right."""
+
+    model: Model
+    accuracy: float
+    validation_accuracy: float
+    epoch: int
+
+
+def train_and_test(
+    hierarchy: Hierarchy,
+    *,
+    preset: str | None = None,
+    protocol: str = "paper",
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Tested:
+    """Like `doe.train`, but with pairs held out by the "paper" or the "honest" protocol.
+
+    The model's threshold suits a test in which half the pairs are true. Asked about all pairs, it
+    says yes far too often.
+    """
+    split = make_split(hierarchy, protocol, seed)
+    chosen = choose_settings(preset, len(split.train), settings)
+    if chosen.log_eta is not None:
+        raise InputError("the nested preset trains on every pair, so none can be held out")
+    label = (preset or "training") if progress else None
+    return train_on_split(hierarchy, split, chosen, seed=seed, threads=threads, label=label)
+
+
+def train_on_split(
+    hierarchy: Hierarchy, split: Split, settings: Settings, **options: Any
+) -> Tested:
+    """Train on `split.train`. `options` are those of `run_epochs`."""
+    divergence, losses, best = settings.make_divergence(), [], -1.0
+    for epoch in run_epochs(settings, split.train, len(hierarchy), **options):
+        losses.append(epoch.loss)
+        gaussians = epoch.gaussians()
+        values = _values(divergence, split.validation, *gaussians)
+        threshold, merit = best_threshold(*values, accuracy)
+        if merit >= best:  # a few pairs tie often, and then the later epoch has learnt more
+            best, kept = merit, (gaussians, threshold, epoch.number)
+    gaussians, threshold, number = kept
+    true, false = _values(divergence, split.test, *gaussians)
+    model = Model(hierarchy, *gaussians, threshold, np.array(losses[:number]), settings)
+    return Tested(model, _share_right(true <= threshold, false <= threshold), best, number)
+
+
+def closure_accuracy(hierarchy: Hierarchy, split: Split) -> float:
+    """The baseline that learns nothing: say yes if a chain of training pairs joins the two."""
+    implied = PairSet(Hierarchy(hierarchy.names, split.train).closure, len(hierarchy))
+    return _share_right(*(implied.contains(pairs.copy()) for pairs in split.test))
+
+
+def _values(
+    divergence: Divergence, pairs: Labelled, mu: Floats, log_var: Floats
+) -> tuple[Floats, Floats]:
+    def of(some: Ints) -> Floats:
+        rows, local_pairs = some.ravel(), np.arange(some.size).reshape(-1, 2)
+        return divergence.values(Batch(local_pairs, mu[rows], log_var[rows], np.exp(log_var[rows])))
+
+    return of(pairs.true), of(pairs.false)
+
+
+def _share_right(yes_to_true: np.ndarray, yes_to_false: np.ndarray) -> float:
+    return float(np.mean(np.concatenate([yes_to_true, ~yes_to_false])))

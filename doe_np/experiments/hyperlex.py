@@ -1,0 +1,65 @@
+"""Graded entailment (Section 4.4): does the divergence rank word pairs as people do?
+
+HyperLex is by Vulic, Gerz, Kiela, Hill and Korhonen (2017), who had people rate "to what degree is
+X a type of Y?". A word has several synsets, and a pair of words scores as its best pair of them.
+"""
+
+import functools
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from doe_np.compiler import Floats
+from doe_np.data.downloads import Source, fetch
+from doe_np.data.wordnet import read_table
+
+NOUNS = Source(
+    path="hyperlex/nouns-verbs/hyperlex-nouns.txt",
+    url="https://raw.githubusercontent.com/cambridgeltl/hyperlex/"
+    "ccb416191a46e37f7104a530e7c23f260e066e8c/hyperlex-data.zip",
+    member="nouns-verbs/hyperlex-nouns.txt",
+    sha256="b296c920fa4fe0367fe2f2a053d6db68afa4799bdf37f6092a5840fa7622703c",
+)
+Rating = tuple[str, str, float]  # specific word, general word, mean rating
+
+
+def load_ratings() -> list[Rating]:
+    """The 2,163 noun pairs. The file's checksum has been tested, so its layout is known."""
+    rows = [line.split() for line in fetch(NOUNS).decode("utf-8").splitlines()[1:]]
+    return [(row[0], row[1], float(row[4])) for row in rows if row]
+
+
+@functools.cache
+def lookups() -> dict[str, dict[str, list[str]]]:
+    """Two maps from a word to its synsets.
+
+    "head" is the authors': it finds car.n.01 under "car" alone. "lemma" finds it under "auto" too.
+    """
+    head, lemma = defaultdict(list), defaultdict(list)
+    for name, _, senses in read_table():
+        head[name.rsplit(".", 2)[0]].append(name)
+        for sense in senses.split():
+            lemma[sense.rpartition(":")[0]].append(name)
+    return {"head": dict(head), "lemma": dict(lemma)}
+
+
+def correlation(
+    divergence: Callable[[Sequence[str], Sequence[str]], Floats],
+    ratings: Sequence[Rating],
+    synsets: Mapping[str, Sequence[str]],
+) -> float:
+    """Spearman's rho between the ratings and -D. A pair with an unknown word gets the median."""
+    candidates = [
+        (number, *pair)
+        for number, (specific, general, _) in enumerate(ratings)
+        for pair in itertools.product(*(synsets.get(w.lower(), ()) for w in (specific, general)))
+    ]
+    numbers, specifics, generals = zip(*candidates, strict=True)
+    # D and not the penalty, which is 0 for every good pair and would tie them.
+    least = np.full(len(ratings), np.nan)
+    np.fmin.at(least, list(numbers), divergence(specifics, generals))
+    least[np.isnan(least)] = np.nanmedian(least)
+    return float(spearmanr(-least, [rating for _, _, rating in ratings]).statistic)

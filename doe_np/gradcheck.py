@@ -1,0 +1,117 @@
+"""Is a hand-derived gradient right? Ask central differences, term by term.
+
+A backward kernel gives only the sum of its terms' gradients. But each term can be differenced
+alone, and over many random pairs there is just one way to write the kernel's answer as a mix of
+them. If the kernel is right, every coefficient in that mix is 1. A flipped sign shows up as -1 and
+a lost half as 2, beside the name of the term.
+
+It works in float64 with variances near 1, one block of parameters at a time. At training's scale
+the gradient by the means is some 40,000 times that by a log variance, and would hide its faults.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from doe_np.checks import whole_number
+from doe_np.compiler import Floats
+from doe_np.divergences.base import Batch, Divergence
+
+BLOCKS = ("mu_f", "log_var_f", "mu_g", "log_var_g")
+STEP, TOLERANCE = 1e-5, 1e-5
+
+
+class Finding(NamedTuple):
+    """How one term shows up in the gradient by one block."""
+
+    block: str
+    term: str
+    coefficient: float  # 1 if right
+
+
+def central_differences(function: Callable[[Floats], Floats | float], x: Floats) -> Floats:
+    """The slope of `function` along each entry of x. Its shape is x's, then the function's."""
+    slopes = []
+    for nudge in np.eye(x.size).reshape(-1, *x.shape) * STEP:
+        slopes.append((np.asarray(function(x + nudge)) - function(x - nudge)) / (2 * STEP))
+    return np.reshape(slopes, x.shape + slopes[0].shape)
+
+
+def check_gradients(divergence: Divergence, *, dim: int = 3, seed: int = 0) -> list[Finding]:
+    """Check `forward` and `backward` against `terms`, and return what was checked.
+
+    Raises AssertionError, naming each block and term that is wrong.
+    """
+    findings, faults = examine(divergence, dim=dim, seed=seed)
+    if faults:
+        raise AssertionError(f"{divergence.name} is wrong:\n  " + "\n  ".join(faults))
+    return findings
+
+
+def examine(
+    divergence: Divergence, *, dim: int = 3, seed: int = 0
+) -> tuple[list[Finding], list[str]]:
+    """The coefficient of each term in each block that it depends on, and the faults in words."""
+    rng = np.random.default_rng(whole_number("seed", seed, least=0))
+    count, dim = 40, whole_number("dim", dim, least=1)
+    mu, log_var = rng.normal(size=(2 * count, dim)), rng.uniform(-0.2, 0.2, (2 * count, dim))
+    batch = Batch(rng.permutation(2 * count).reshape(count, 2), mu, log_var, np.exp(log_var))
+    blocks = [table[rows] for rows in batch.pairs.T for table in (mu, log_var)]
+    terms = divergence.terms(*blocks)
+    if not all(np.isfinite(values).all() for values in terms.values()):
+        return [], ["its terms are not finite for variances near 1, so it cannot be checked"]
+
+    # Buffers start as NaN, so that a slot which a kernel never writes cannot pass by luck.
+    out, upstream = np.full(count, np.nan), rng.uniform(0.5, 2, count) * rng.choice([-1, 1], count)
+    d_mu, d_log_var = np.full((2, count, 2, dim), np.nan)
+    divergence.forward(batch, out)
+    divergence.backward(batch, upstream, d_mu, d_log_var)
+
+    findings: list[Finding] = []
+    faults = _compare("value", out, terms)[1]
+    slots = (d_mu[:, 0], d_log_var[:, 0], d_mu[:, 1], d_log_var[:, 1])
+    for position, (block, slot) in enumerate(zip(BLOCKS, slots, strict=True)):
+        slopes = _term_slopes(divergence, blocks, position)
+        coefficients, wrong = _compare(f"d/d {block}", slot / upstream[:, None], slopes)
+        findings += [Finding(block, term, value) for term, value in coefficients.items()]
+        faults += wrong
+    return findings, faults
+
+
+def _term_slopes(divergence: Divergence, blocks: list[Floats], position: int) -> dict[str, Floats]:
+    """Each term's slope along one block, shape (pairs, d)."""
+
+    def terms_at(shift: Floats) -> Floats:  # the pairs are independent, so all move at once
+        moved = [block + shift * (place == position) for place, block in enumerate(blocks)]
+        return np.array(np.broadcast_arrays(*divergence.terms(*moved).values()))
+
+    slopes = central_differences(terms_at, np.zeros(blocks[0].shape[1]))
+    return dict(zip(divergence.terms(*blocks), slopes.transpose(1, 2, 0), strict=True))
+
+
+def _compare(
+    what: str, found: Floats, parts: dict[str, Floats]
+) -> tuple[dict[str, float], list[str]]:
+    """Write `found` as a mix of the parts that are not zero. Return the mix, and its faults."""
+    if not np.isfinite(found).all():
+        return {}, [f"{what}: some entries are not finite, or were never written"]
+    live = {name: part for name, part in parts.items() if np.abs(part).max() > 1e-8}
+    basis = np.reshape([np.broadcast_to(part, found.shape) for part in live.values()], (-1, found.size))
+    # Fitting the error keeps every coefficient at 1 when two terms happen to have the same slope.
+    error = found.ravel() - basis.sum(axis=0)
+    excess = np.linalg.lstsq(basis.T, error, rcond=1e-8)[0] if live else np.empty(0)
+    coefficients = {name: float(1 + value) for name, value in zip(live, excess, strict=True)}
+    allowed = TOLERANCE * max(np.abs(basis).max(initial=0), 1e-2)
+    if np.abs(error).max() <= allowed:
+        return coefficients, []
+    if np.abs(error - excess @ basis).max() > allowed:
+        return coefficients, [
+            f"{what}: no mix of its terms ({', '.join(live) or 'none depends on it'}) fits, so one "
+            f"has the wrong form or upstream is misused; off by up to {np.abs(error).max():.3g}"
+        ]
+    return coefficients, [
+        f"{what}: {name} has coefficient {value:.4g}, and should have 1"
+        for name, value in coefficients.items()
+        if abs(value - 1) > TOLERANCE / 10
+    ]

@@ -1,0 +1,169 @@
+"""Every setting of training, as one frozen dataclass, and the named choices of them.
+
+gamma and margin are in the units of the divergence: nats, for KL.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from doe_np.checks import InputError, one_of, real_number, truth_value, unknown, whole_number
+from doe_np.divergences.base import Divergence
+from doe_np.divergences.elk import ELK
+from doe_np.divergences.kl import KL, REVERSE_KL
+from doe_np.divergences.renyi import renyi_divergence
+from doe_np.encapsulation import encapsulation
+from doe_np.gaussians import LOG_2PI
+from doe_np.losses import order_loss, ranking_loss
+from doe_np.negatives import Sampler
+
+DIVERGENCES = ("kl", "reverse-kl", "elk", "renyi", "encapsulation")
+LOSSES = {"order": order_loss, "ranking": ranking_loss}
+HARD_NEGATIVES = {"s1": 2, "s2": 1, "cousin": 1, "aunt": 1}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """docs/api.md says what each of these does. A value that cannot work is refused."""
+
+    dim: int = 50
+    divergence: str | Divergence = "kl"
+    alpha: float | None = None  # for "renyi"
+    log_eta: float | None = None  # for "encapsulation"
+    unit_means: bool = True
+    variances: str = "diagonal"
+    beta: float = 1e-3  # every variance starts at this
+    loss: str = "order"
+    gamma: float = 25.0
+    margin: float = 200.0
+    negatives: Mapping[str, float] = field(default_factory=HARD_NEGATIVES.copy)
+    filter_negatives: bool = True
+    epochs: int = 15
+    batch_size: int = 500
+    learning_rate: float = 0.01
+    decay: bool = True  # whether the rate falls in a straight line to 0
+
+    def __post_init__(self) -> None:
+        for name in ("dim", "epochs", "batch_size"):
+            self._keep(name, whole_number(name, getattr(self, name), least=1))
+        for name in ("beta", "margin", "learning_rate"):
+            self._keep(name, real_number(name, getattr(self, name), above=0))
+        self._keep("gamma", real_number("gamma", self.gamma))
+        for name in ("unit_means", "filter_negatives", "decay"):
+            self._keep(name, truth_value(name, getattr(self, name)))
+        one_of("loss", self.loss, tuple(LOSSES))
+        one_of("variances", self.variances, ("diagonal", "spherical", "none"))
+        if not isinstance(self.divergence, Divergence):
+            one_of("divergence", self.divergence, DIVERGENCES)
+        for name, user in (("alpha", "renyi"), ("log_eta", "encapsulation")):
+            if self.divergence == user:
+                self._keep(name, real_number(name, getattr(self, name)))
+            elif getattr(self, name) is not None:
+                raise InputError(f"{name} has an effect only with divergence={user!r}")
+        if not 1e-30 < self.beta < 1e30:
+            raise InputError(f"beta must lie between 1e-30 and 1e30, for float32; got {self.beta}")
+        if self.unit_means and self.dim == 1:
+            raise InputError("with dim=1 a unit mean cannot move; pass unit_means=False")
+        self._keep("negatives", _checked_mix(self.negatives))
+
+    def _keep(self, name: str, value: object) -> None:
+        object.__setattr__(self, name, value)  # as plain Python values, which JSON can hold
+
+    def but(self, **changes: Any) -> "Settings":
+        """These settings with some changed."""
+        names = [setting.name for setting in fields(self)]
+        for name in changes:
+            if name not in names:
+                raise unknown("setting", name, names)
+        return replace(self, **changes)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain values. A divergence of the reader's own becomes {"own": its name}."""
+        if isinstance(self.divergence, Divergence):
+            return vars(self) | {"divergence": {"own": self.divergence.name}}
+        return dict(vars(self))
+
+    def make_divergence(self) -> Divergence:
+        """The divergence that these settings name."""
+        if isinstance(self.divergence, Divergence):
+            return self.divergence
+        if self.alpha is not None:
+            return renyi_divergence(self.alpha)
+        if self.log_eta is not None:
+            return encapsulation(self.log_eta)
+        return {"kl": KL, "reverse-kl": REVERSE_KL, "elk": ELK}[self.divergence]
+
+
+def _checked_mix(mix: object) -> dict[str, float]:
+    if not isinstance(mix, Mapping):
+        raise InputError(f'negatives is a mapping such as {{"s1": 2, "s2": 1}}; got {mix!r}')
+    for kind, weight in mix.items():
+        one_of("kind of negative", kind, Sampler.KINDS)
+        if real_number(f"negatives[{kind!r}]", weight) < 0:
+            raise InputError(f"negatives[{kind!r}] must be 0 or more; got {weight}")
+    if not any(mix.values()):
+        raise InputError("negatives is empty; with no false pairs, all concepts would become one")
+    return {kind: float(mix[kind]) for kind in Sampler.KINDS if mix.get(kind)}
+
+
+def paper_kl(margin: float, beta: float, gamma: float, dim: int = 50) -> Settings:
+    """The paper's training, from the (m, beta, gamma) that it prints.
+
+    Those are for the authors' energy, 2 KL + d, so in nats gamma is (gamma - d) / 2 and m is m / 2.
+    """
+    return Settings(
+        dim=dim,
+        beta=beta,
+        gamma=(gamma - dim) / 2,
+        margin=margin / 2,
+        negatives={"s1": 1},
+        filter_negatives=False,
+        epochs=20,
+        decay=False,
+    )
+
+
+PAPER_KL = paper_kl(2000, 5e-5, 500)
+PRESETS = {
+    "paper-kl": PAPER_KL,
+    "paper-reverse-kl": paper_kl(1000, 1e-4, 1000).but(divergence="reverse-kl"),
+    # The authors' energy is ours less its constant, d log 2 pi.
+    "paper-elk": PAPER_KL.but(divergence="elk", margin=1000, beta=1e-5, gamma=10 + 50 * LOG_2PI),
+    # A departure: with the paper's 20 epochs at a steady 0.01, two dimensions stay tangled.
+    "paper-2d": paper_kl(100, 2e-4, 3, dim=2).but(epochs=60, learning_rate=0.03, decay=True),
+    "paper-hyperlex": PAPER_KL.but(negatives={"s1": 1, "s2": 1, "s4": 1}),
+    "nested": Settings(
+        dim=2,
+        divergence="encapsulation",
+        log_eta=-6.0,
+        unit_means=False,
+        beta=0.02,
+        gamma=-0.15,
+        margin=0.3,
+        epochs=3000,
+        learning_rate=0.05,
+    ),
+}
+# Training on Eq. 2 takes every pair at every step, and has a loss of its own.
+UNUSED_BY_NESTED = ("loss", "negatives", "filter_negatives", "batch_size")
+FEWEST_STEPS = 4000
+
+
+def choose_settings(preset: str | None, pairs: int, overrides: Mapping[str, Any]) -> Settings:
+    """A preset, or with none what suits this many true pairs, with `overrides` on top."""
+    if preset is not None:
+        settings = PRESETS[one_of("preset", preset, PRESETS)].but(**overrides)
+    else:
+        # The unit circle is too cramped for a hierarchy.
+        roomy = whole_number("dim", overrides.get("dim", Settings.dim), least=1) > 3
+        settings = Settings().but(**{"unit_means": roomy, **overrides})
+        if "epochs" not in overrides:  # a small hierarchy has few steps to the epoch
+            steps_per_epoch = math.ceil(pairs / settings.batch_size)
+            settings = settings.but(epochs=max(settings.epochs, FEWEST_STEPS // steps_per_epoch))
+    if settings.log_eta is not None:
+        if preset != "nested":
+            raise InputError("to train on divergence='encapsulation', use preset='nested'")
+        for name in set(overrides) & set(UNUSED_BY_NESTED):
+            raise InputError(f"{name} has no effect with the nested preset")
+    return settings
