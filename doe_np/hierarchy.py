@@ -85,6 +85,17 @@ class Hierarchy:
         edges = new_rows[self.edges[keep[self.edges].all(axis=1)]]
         return Hierarchy([self.names[row] for row in np.flatnonzero(keep)], edges)
 
+    def among(self, names: Iterable[str]) -> "Hierarchy":
+        """Only these concepts, each joined to the nearest of them that are above it."""
+        names = list(dict.fromkeys([names] if isinstance(names, str) else names))
+        places = {self.row(name): place for place, name in enumerate(names)}
+        above: dict[int, set[int]] = {}  # the chosen concepts above each row
+        for row in self.parents_first:
+            parents = self.parents.of(row).tolist()
+            above[row] = set().union(places.keys() & parents, *(above[p] for p in parents))
+        nearest = {row: above[row].difference(*(above[g] for g in above[row])) for row in places}
+        return Hierarchy(names, [(places[f], places[g]) for f in places for g in nearest[f]])
+
 
 class PairSet:
     """Distinct pairs, sorted so that those with the same first concept stand together."""

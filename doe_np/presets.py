@@ -136,13 +136,13 @@ PRESETS = {
     "nested": Settings(
         dim=2,
         divergence="encapsulation",
-        log_eta=-6.0,
+        log_eta=-12.0,  # the lower the level, the larger a root's level set can grow
         unit_means=False,
-        beta=0.02,
-        gamma=-0.15,
-        margin=0.3,
-        epochs=3000,
-        learning_rate=0.05,
+        beta=0.007,
+        gamma=-0.17,
+        margin=0.32,
+        epochs=2000,
+        learning_rate=0.07,
     ),
 }
 # Training on Eq. 2 takes every pair at every step, and has a loss of its own.

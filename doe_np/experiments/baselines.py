@@ -70,7 +70,10 @@ def cosine_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Flo
 VIOLATION = Divergence("vector-order", violation_terms, violation_forward, violation_backward)
 COSINE = Divergence("cosine", cosine_terms, cosine_forward, cosine_backward)
 
-_VECTORS = PAPER_KL.but(variances="none", gamma=0, margin=1)
-VECTOR_ORDER = _VECTORS.but(divergence=VIOLATION, unit_means=False)
-SYMMETRIC_VECTORS = _VECTORS.but(divergence=COSINE)
-WORD2GAUSS = PAPER_KL.but(loss="ranking")  # Gaussians and KL, on the loss of Eq. 1
+# The paper gives no settings for these three. Ours were chosen on validation pairs.
+_VECTORS = PAPER_KL.but(variances="none", gamma=0)
+VECTOR_ORDER = _VECTORS.but(
+    divergence=VIOLATION, unit_means=False, margin=0.1, learning_rate=0.001, epochs=30
+)
+SYMMETRIC_VECTORS = _VECTORS.but(divergence=COSINE, margin=1)
+WORD2GAUSS = PAPER_KL.but(loss="ranking", margin=10_000)  # Gaussians and KL, on Eq. 1

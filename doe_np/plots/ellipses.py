@@ -1,0 +1,98 @@
+"""Gaussians as ellipses, with a caption that says what the ellipses do and do not show."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Circle, Ellipse
+
+from doe_np.checks import InputError
+from doe_np.compiler import Floats
+from doe_np.formulas import encapsulates
+from doe_np.gaussians import half_axes
+from doe_np.hierarchy import Hierarchy
+from doe_np.model import Model
+from doe_np.plots import style
+from doe_np.plots.labelling import EllipseLabels
+
+
+def draw_ellipses(
+    ax: Axes, model: Model, names: Iterable[str] | None = None, *, log_eta: float | None = None
+) -> str:
+    """Draw these concepts, or a legible choice of them, and return a caption.
+
+    A nested model is drawn as its level sets, and so is any model at a `log_eta` that you give.
+    Otherwise each ellipse is one standard deviation from its mean.
+    """
+    log_eta = model.log_eta if log_eta is None else log_eta
+    part = style.shown_part(model.hierarchy, names, 8 if log_eta is None else style.MOST_SHOWN)
+    rows = [model.hierarchy.row(name) for name in part.names]
+    mu, log_var = model.means[rows].astype(float), model.log_variances[rows].astype(float)
+    dim = mu.shape[1]
+    if dim == 1:
+        raise InputError("ellipses need two dimensions, and this model has one")
+    if log_eta is None:
+        axes, wrong = np.exp(log_var / 2), np.zeros(len(part), bool)
+        caption = (
+            "Each ellipse is one standard deviation from its mean. The model answers by "
+            "divergence, so a child's ellipse need not lie inside its parent's."
+        )
+    else:
+        verdict, wrong = _verdict(part, mu, log_var, log_eta)
+        axes = half_axes(log_var, log_eta)
+        caption = f"Each ellipse is where a density is above exp({log_eta:g}). {verdict}"
+    pair = np.sort(np.argsort(-mu.var(axis=0), kind="stable")[:2])
+    if dim > 2:
+        caption += (
+            f" These are the 2 of {dim} dimensions in which the means differ most: ellipses that "
+            "overlap here may be far apart in the others."
+        )
+    _draw(ax, part, mu[:, pair], axes[:, pair], wrong)
+    ax.set_xlabel(f"dimension {pair[0] + 1}", color=style.INK, size=9)
+    ax.set_ylabel(f"dimension {pair[1] + 1}", color=style.INK, size=9)
+    if dim == 2 and np.allclose(np.linalg.norm(model.means, axis=1), 1, atol=1e-4):
+        ax.add_artist(Circle((0, 0), 1, fill=False, ec=style.FAINT, ls=":", lw=1, zorder=0))
+        ax.scatter(*mu.T, s=14, c=style.colours(part), zorder=3, linewidths=0)
+        caption += " Dots are the means, which lie on the dotted unit circle."
+    if len(part) < len(model.names):
+        caption += f" Shown: {len(part)} of {len(model.names):,} concepts."
+    return caption + " No ellipse is stretched, but each axis has its own scale."
+
+
+def _draw(ax: Axes, part: Hierarchy, centres: Floats, axes: Floats, wrong: np.ndarray) -> None:
+    colours = style.colours(part)
+    for row in np.argsort(-axes.prod(axis=1), kind="stable"):
+        outline = {"ec": style.WARNING, "ls": "--"} if wrong[row] else {"ec": colours[row]}
+        fill = to_rgba(colours[row], 0.09)
+        ax.add_patch(Ellipse(centres[row], *(2 * axes[row]), fc=fill, lw=1.5, **outline))
+    low, high = (centres - axes).min(axis=0), (centres + axes).max(axis=0)
+    border = 0.05 * (high - low) + 1e-9
+    ax.set(xlim=(low[0] - border[0], high[0] + border[0]))
+    ax.set(ylim=(low[1] - border[1], high[1] + border[1]))
+    size = 11 if len(part) <= 30 else 9 if len(part) <= 60 else 7
+    ax.add_artist(EllipseLabels(ax, centres, axes, style.labels(part), colours, size))
+    style.quieten(ax)
+
+
+def _verdict(
+    part: Hierarchy, mu: Floats, log_var: Floats, log_eta: float
+) -> tuple[str, np.ndarray]:
+    """In words, how well nesting matches the hierarchy. And which concepts lie wrongly."""
+    is_true = np.zeros((len(part), len(part)), bool)
+    is_true[part.closure[:, 0], part.closure[:, 1]] = True
+    inside = encapsulates(mu[:, None], log_var[:, None], mu, log_var, log_eta)
+    np.fill_diagonal(inside, False)
+    wrong, true = inside != is_true, is_true.sum()
+    if not wrong.any():
+        return f"All {true} true pairs nest, and no false pair does.", wrong.any(axis=1)
+    texts, mistakes = style.labels(part), np.argwhere(wrong)
+    examples = "; ".join(
+        f"{texts[f]} should {'be' if is_true[f, g] else 'not be'} inside {texts[g]}"
+        for f, g in mistakes[:3]
+    )
+    more = f"; and {len(mistakes) - 3} more" if len(mistakes) > 3 else ""
+    return (
+        f"NOT EXACT: {np.sum(inside & is_true)} of {true} true pairs nest, and "
+        f"{np.sum(inside & ~is_true)} false. Dashed red outlines lie wrongly: {examples}{more}."
+    ), wrong.any(axis=1)

@@ -1,0 +1,79 @@
+"""Whole figures, with titles and captions, and saving them. None needs a display."""
+
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+
+from doe_np.checks import InputError
+from doe_np.data.files import PathLike, check_writable, written_atomically
+from doe_np.model import Model
+from doe_np.plots import style
+from doe_np.plots.ellipses import draw_ellipses
+from doe_np.plots.graph import draw_graph
+from doe_np.plots.volumes import draw_volumes
+
+CAPTION_LETTERS_PER_INCH, CAPTION_LINE_INCHES = 13.5, 0.19
+
+
+def figure4(
+    model: Model, volume_model: Model | None = None, names: Iterable[str] | None = None
+) -> Figure:
+    """The paper's Figure 4: a graph, `model`'s ellipses and `volume_model`'s log-det volumes."""
+    volume_model = model if volume_model is None else volume_model
+    shown = style.shown_part(model.hierarchy, names).names
+    figure = Figure(figsize=(13, max(6.2, 0.3 * len(shown))), layout="constrained")
+    left, middle, right = figure.subplots(1, 3, width_ratios=[2.7, 5.6, 2.7])
+    captions = [
+        "Left: " + draw_graph(left, model, shown),
+        "Middle: " + draw_ellipses(middle, model, shown),
+        "Right: " + draw_volumes(right, volume_model, shown),
+    ]
+    add_title(left, "The hierarchy")
+    add_title(middle, f"Gaussians of the {model.means.shape[1]}-D model")
+    add_title(right, f"Volumes in the {volume_model.means.shape[1]}-D model")
+    add_caption(figure, " ".join(captions))
+    return figure
+
+
+def model_figure(model: Model, names: Iterable[str] | None = None) -> Figure:
+    """What `doe-np plot` draws: a nested model's level sets, or Figure 4 for any other."""
+    if model.log_eta is None:
+        return figure4(model, names=names)
+    names = style.shown_part(model.hierarchy, names, style.MOST_SHOWN).names
+    width = 12 * max(1, len(names) / 30) ** 0.5
+    figure = Figure(figsize=(width, 0.62 * width), layout="constrained")
+    add_caption(figure, draw_ellipses(figure.subplots(), model, names))
+    return figure
+
+
+def add_title(ax: Axes, title: str) -> None:
+    ax.set_title(title, loc="left", size=12, weight="bold", color=style.INK, pad=10)
+
+
+def add_caption(figure: Figure, caption: str) -> None:
+    """Write the caption along the foot of a figure that has a constrained layout."""
+    width, height = figure.get_size_inches()
+    lines = textwrap.wrap(caption, int(width * CAPTION_LETTERS_PER_INCH))
+    foot = (len(lines) * CAPTION_LINE_INCHES + 0.2) / height
+    figure.set_layout_engine("constrained", rect=(0.005, foot, 0.99, 0.99 - foot), wspace=0.04)
+    figure.text(0.012, 0.1 / height, "\n".join(lines), size=9.5, color=style.INK, linespacing=1.4)
+
+
+def picture_format(path: PathLike) -> str:
+    """The format that the path's suffix names. Refuses a path that cannot be saved to."""
+    suffix, known = Path(path).suffix[1:].lower(), FigureCanvasBase.get_supported_filetypes()
+    if suffix not in known or suffix == "pgf":  # that one needs LaTeX
+        raise InputError(f"cannot tell a picture format from {path}; end it in .png, .svg or .pdf")
+    check_writable(path)
+    return suffix
+
+
+def save_figure(figure: Figure, path: PathLike) -> None:
+    """Save in the format that the suffix names. An earlier file is replaced only on success."""
+    kind = picture_format(path)
+    with written_atomically(path) as file:
+        figure.savefig(file, format=kind, dpi=140)

@@ -1,0 +1,78 @@
+"""What the pictures share: colours, names as they are shown, and which concepts to show."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from doe_np.checks import InputError
+from doe_np.hierarchy import Hierarchy
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow, which is too
+# pale for a line. Colour is never the only cue: everything is labelled.
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+INK, FAINT, WARNING = "#30343B", "#A8ADB5", "#B2182B"
+# The six of the paper's Figure 4.
+PAPER_SYNSETS = (
+    *("physical_entity.n.01", "object.n.01", "whole.n.02"),
+    *("living_thing.n.01", "location.n.01", "city.n.01"),
+)
+MOST_SHOWN, LONGEST_LABEL = 150, 32
+
+
+def shown_part(hierarchy: Hierarchy, names: Iterable[str] | None, most: int = 8) -> Hierarchy:
+    """The hierarchy among `names`. With none, all of it if it has at most `most`, or else a few."""
+    if names is None and len(hierarchy) <= most:
+        return hierarchy
+    if names is None:
+        names = PAPER_SYNSETS if set(PAPER_SYNSETS) <= set(hierarchy.names) else _trunk(hierarchy)
+    part = hierarchy.among(names)
+    if len(part) > MOST_SHOWN:
+        raise InputError(f"a picture holds up to {MOST_SHOWN} concepts; got {len(part):,}")
+    return part
+
+
+def _trunk(hierarchy: Hierarchy) -> list[str]:
+    """The six concepts that have the most paths leading up to them."""
+    paths = np.ones(len(hierarchy))
+    for row in reversed(hierarchy.parents_first):
+        paths[hierarchy.parents.of(row)] += paths[row]
+    return [hierarchy.names[row] for row in np.argsort(-paths, kind="stable")[: len(PALETTE)]]
+
+
+def depths(hierarchy: Hierarchy) -> np.ndarray:
+    """The longest way up from each concept to a root."""
+    depth = np.zeros(len(hierarchy), np.int64)
+    for row in hierarchy.parents_first:
+        depth[row] = depth[hierarchy.parents.of(row)].max(initial=-1) + 1
+    return depth
+
+
+def colours(hierarchy: Hierarchy) -> list[str]:
+    """A colour for each concept if there are enough, and otherwise one for each depth."""
+    keys = range(len(hierarchy)) if len(hierarchy) <= len(PALETTE) else depths(hierarchy).tolist()
+    return [PALETTE[key % len(PALETTE)] for key in keys]
+
+
+def labels(hierarchy: Hierarchy) -> list[str]:
+    """Names as shown: "living_thing.n.01" as "living thing", unless two would then look alike."""
+
+    def shorten(name: str) -> str:
+        synset = re.fullmatch(r"(\S+)\.n\.\d\d", name)
+        text = synset[1].replace("_", " ") if synset else " ".join(name.split())
+        half = LONGEST_LABEL // 2
+        return text if len(text) <= LONGEST_LABEL else f"{text[: half - 2]}...{text[1 - half :]}"
+
+    short = [shorten(name) for name in hierarchy.names]
+    uses = Counter(short)
+    texts = [s if uses[s] == 1 else name for s, name in zip(short, hierarchy.names, strict=True)]
+    return [text.replace("$", r"\$") for text in texts]  # a pair of them would start mathematics
+
+
+def quieten(ax: Axes) -> None:
+    """Let the frame recede behind the data."""
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(FAINT)
+    ax.tick_params(color=FAINT, labelcolor=INK, labelsize=9)

@@ -1,0 +1,34 @@
+"""Log-det volumes as bars."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from doe_np.gaussians import log_volume
+from doe_np.model import Model
+from doe_np.plots import style
+from doe_np.plots.graph import outline_order
+
+
+def draw_volumes(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
+    """Draw each concept's log det of covariance, in the graph's order, and return a caption."""
+    part = style.shown_part(model.hierarchy, names)
+    order, volumes = outline_order(part), model.log_volume(part.names)
+    texts, colours = style.labels(part), style.colours(part)
+    # A logarithm has no natural zero, so the bars start from a stated one.
+    typical = float(np.median(log_volume(model.log_variances)))
+    lengths, tints = volumes[order] - typical, [colours[row] for row in order]
+    bars = ax.barh(range(len(part)), lengths, left=typical, height=0.55, color=tints, alpha=0.85)
+    decimals = 0 if np.ptp(volumes) > 200 else 1
+    ax.bar_label(bars, [f"{volumes[row]:.{decimals}f}" for row in order], padding=4, size=9)
+    ax.axvline(typical, color=style.FAINT, lw=1)
+    ax.set_yticks(range(len(part)), [texts[row] for row in order])
+    ax.set_ylim(max(len(part), 4) - 0.4, -0.6)
+    ax.use_sticky_edges = bool(lengths.min() >= 0)
+    ax.margins(x=0.25)
+    ax.set_xlabel("log det of the covariance", color=style.INK, size=9)
+    style.quieten(ax)
+    ax.spines["left"].set_visible(False)
+    ax.tick_params(axis="y", length=0, labelsize=10 if len(part) <= 12 else 8)
+    return f"Bars start from the median concept's {typical:.{decimals}f}."
