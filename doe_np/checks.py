@@ -19,7 +19,7 @@ class InputError(ValueError):
 def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
     """The error for a name that is not among `known`, with the likeliest intended ones."""
     message = f"unknown {kind} {name!r}"
-    if len(known) <= 12:
+    if len(known) <= 20:
         return InputError(f"{message}; choose from {', '.join(known)}")
     # Someone who types "dog" for "dog.n.01" is a long way off by difflib's measure.
     stem = str(name).lower().replace(" ", "_") + "."

@@ -97,7 +97,9 @@ def _compare(
     if not np.isfinite(found).all():
         return {}, [f"{what}: some entries are not finite, or were never written"]
     live = {name: part for name, part in parts.items() if np.abs(part).max() > 1e-8}
-    basis = np.reshape([np.broadcast_to(part, found.shape) for part in live.values()], (-1, found.size))
+    basis = np.reshape(
+        [np.broadcast_to(part, found.shape) for part in live.values()], (-1, found.size)
+    )
     # Fitting the error keeps every coefficient at 1 when two terms happen to have the same slope.
     error = found.ravel() - basis.sum(axis=0)
     excess = np.linalg.lstsq(basis.T, error, rcond=1e-8)[0] if live else np.empty(0)

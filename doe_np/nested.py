@@ -68,7 +68,9 @@ def _false_and_unrelated(closure: Ints, concepts: int) -> tuple[Ints, Ints]:
     return np.argwhere(~is_a).copy(), np.argwhere(np.triu(~share_a_descendant)).copy()
 
 
-def two_sided_loss(values: Floats, source: Ints, below: float, above: float) -> tuple[float, Floats]:
+def two_sided_loss(
+    values: Floats, source: Ints, below: float, above: float
+) -> tuple[float, Floats]:
     """Like Eq. 7 with no dead zone: here a false pair that nests has to be pushed out."""
     is_true = np.arange(len(values)) < len(values) - len(source)
     excess = np.where(is_true, TRUE_WEIGHT * (values - below), above - values)

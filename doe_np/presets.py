@@ -130,8 +130,10 @@ PRESETS = {
     "paper-reverse-kl": paper_kl(1000, 1e-4, 1000).but(divergence="reverse-kl"),
     # The authors' energy is ours less its constant, d log 2 pi.
     "paper-elk": PAPER_KL.but(divergence="elk", margin=1000, beta=1e-5, gamma=10 + 50 * LOG_2PI),
-    # A departure: with the paper's 20 epochs at a steady 0.01, two dimensions stay tangled.
-    "paper-2d": paper_kl(100, 2e-4, 3, dim=2).but(epochs=60, learning_rate=0.03, decay=True),
+    # Departures: after the paper's 20 epochs of 500 at a steady 0.01, the circle is still tangled.
+    "paper-2d": paper_kl(100, 2e-4, 3, dim=2).but(
+        epochs=80, batch_size=2000, learning_rate=0.045, decay=True
+    ),
     "paper-hyperlex": PAPER_KL.but(negatives={"s1": 1, "s2": 1, "s4": 1}),
     "nested": Settings(
         dim=2,

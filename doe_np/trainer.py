@@ -21,7 +21,7 @@ from doe_np.training import train_epochs
 from doe_np.transforms import RowTransform
 
 # Below these, waking threads for a step, or compiling for them, costs more than they save.
-FEWEST_NUMBERS_PER_BATCH, FEWEST_PAIRS = 8_000, 20_000
+FEWEST_NUMBERS_PER_BATCH, FEWEST_PAIRS = 4_000, 20_000
 
 
 class Epoch(NamedTuple):

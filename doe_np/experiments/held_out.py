@@ -71,7 +71,7 @@ def train_on_split(
 def closure_accuracy(hierarchy: Hierarchy, split: Split) -> float:
     """The baseline that learns nothing: say yes if a chain of training pairs joins the two."""
     implied = PairSet(Hierarchy(hierarchy.names, split.train).closure, len(hierarchy))
-    return _share_right(*(implied.contains(pairs.copy()) for pairs in split.test))
+    return _share_right(*map(implied.contains, split.test))
 
 
 def _values(

@@ -33,15 +33,16 @@ def load_ratings() -> list[Rating]:
 
 
 @functools.cache
-def lookups() -> dict[str, dict[str, list[str]]]:
-    """Two maps from a word to its synsets.
+def lookups(names: tuple[str, ...]) -> dict[str, dict[str, list[str]]]:
+    """Two maps from a word to its synsets among `names`.
 
     "head" is the authors': it finds car.n.01 under "car" alone. "lemma" finds it under "auto" too.
     """
     head, lemma = defaultdict(list), defaultdict(list)
-    for name, _, senses in read_table():
+    senses_of = {name: senses for name, _, senses in read_table()}
+    for name in names:
         head[name.rsplit(".", 2)[0]].append(name)
-        for sense in senses.split():
+        for sense in senses_of[name].split():
             lemma[sense.rpartition(":")[0]].append(name)
     return {"head": dict(head), "lemma": dict(lemma)}
 

@@ -44,7 +44,7 @@ def make_split(hierarchy: Hierarchy, protocol: str, seed: int) -> Split:
     count = min(HELD_OUT, len(pairs) // 20)
     true, sampler = pairs[: 2 * count], Sampler(closure, len(hierarchy), {"s1": 1})
     false = _known_false(true, sampler, rng) if honest else sampler.s1(true, rng)
-    validation, test = (Labelled(true[part::2], false[part::2]) for part in (0, 1))
+    validation, test = (Labelled(true[at::2].copy(), false[at::2].copy()) for at in (0, 1))
     return Split(pairs[2 * count :], validation, test)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 from matplotlib.patches import Circle, Ellipse
 
 from doe_np.checks import InputError
@@ -23,7 +22,7 @@ def draw_ellipses(
     """Draw these concepts, or a legible choice of them, and return a caption.
 
     A nested model is drawn as its level sets, and so is any model at a `log_eta` that you give.
-    Otherwise each ellipse is one standard deviation from its mean.
+    Otherwise each ellipse is three standard deviations from its mean.
     """
     log_eta = model.log_eta if log_eta is None else log_eta
     part = style.shown_part(model.hierarchy, names, 8 if log_eta is None else style.MOST_SHOWN)
@@ -33,9 +32,9 @@ def draw_ellipses(
     if dim == 1:
         raise InputError("ellipses need two dimensions, and this model has one")
     if log_eta is None:
-        axes, wrong = np.exp(log_var / 2), np.zeros(len(part), bool)
+        axes, wrong = 3 * np.exp(log_var / 2), np.zeros(len(part), bool)
         caption = (
-            "Each ellipse is one standard deviation from its mean. The model answers by "
+            "Each ellipse is three standard deviations from its mean. The model answers by "
             "divergence, so a child's ellipse need not lie inside its parent's."
         )
     else:
@@ -52,7 +51,7 @@ def draw_ellipses(
     ax.set_xlabel(f"dimension {pair[0] + 1}", color=style.INK, size=9)
     ax.set_ylabel(f"dimension {pair[1] + 1}", color=style.INK, size=9)
     if dim == 2 and np.allclose(np.linalg.norm(model.means, axis=1), 1, atol=1e-4):
-        ax.add_artist(Circle((0, 0), 1, fill=False, ec=style.FAINT, ls=":", lw=1, zorder=0))
+        ax.add_artist(Circle((0, 0), 1, fill=False, ec=style.FAINT, ls=":", lw=1, zorder=0.5))
         ax.scatter(*mu.T, s=14, c=style.colours(part), zorder=3, linewidths=0)
         caption += " Dots are the means, which lie on the dotted unit circle."
     if len(part) < len(model.names):
@@ -63,9 +62,11 @@ def draw_ellipses(
 def _draw(ax: Axes, part: Hierarchy, centres: Floats, axes: Floats, wrong: np.ndarray) -> None:
     colours = style.colours(part)
     for row in np.argsort(-axes.prod(axis=1), kind="stable"):
-        outline = {"ec": style.WARNING, "ls": "--"} if wrong[row] else {"ec": colours[row]}
-        fill = to_rgba(colours[row], 0.09)
-        ax.add_patch(Ellipse(centres[row], *(2 * axes[row]), fc=fill, lw=1.5, **outline))
+        edge, dashes = (style.WARNING, "--") if wrong[row] else (colours[row], "-")
+        # Clear washes would mix to grey. So fills are solid, and every outline lies above them.
+        width, height = 2 * axes[row]
+        ax.add_patch(Ellipse(centres[row], width, height, fc=style.tint(colours[row]), zorder=0))
+        ax.add_patch(Ellipse(centres[row], width, height, fc="none", ec=edge, ls=dashes, lw=1.6))
     low, high = (centres - axes).min(axis=0), (centres + axes).max(axis=0)
     border = 0.05 * (high - low) + 1e-9
     ax.set(xlim=(low[0] - border[0], high[0] + border[0]))

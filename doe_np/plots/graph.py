@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 
 from doe_np.hierarchy import Hierarchy
 from doe_np.model import Model
@@ -18,8 +17,7 @@ def draw_graph(ax: Axes, model: Model, names: Iterable[str] | None = None) -> st
     line = np.argsort(order)
     size = 11 if len(part) <= 12 else 8
     for row, text in enumerate(style.labels(part)):
-        tint = 1 - 0.14 * (1 - np.array(to_rgb(colours[row])))
-        box = {"boxstyle": "round,pad=0.4", "fc": tint, "ec": colours[row], "lw": 1.5}
+        box = {"boxstyle": "round,pad=0.4", "fc": style.tint(colours[row]), "ec": colours[row]}
         ax.text(depth[row], line[row], text, size=size, color=style.INK, va="center", bbox=box)
     direct = {tuple(model.names[row] for row in edge) for edge in _edges_from(model, part)}
     skips = False

@@ -83,7 +83,9 @@ def place(
         options, ends, cost = _options(centres[row], half_axes[row], half)
         # The middle belongs to an ellipse only if the label fits and no smaller one is there too.
         smaller = others & (half_axes.prod(axis=1) <= half_axes[row].prod())
-        is_shared = np.any(np.all(np.abs(centres - centres[row]) < half_axes[row], axis=1) & smaller)
+        is_shared = np.any(
+            np.all(np.abs(centres - centres[row]) < half_axes[row], axis=1) & smaller
+        )
         fits = half[0] <= 1.25 * half_axes[row, 0] and half[1] <= half_axes[row, 1]
         cost[0] += 50 * (is_shared or not fits)
         cost += 1.5 * _outlines_crossed(options, half, centres[others], half_axes[others])

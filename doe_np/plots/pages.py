@@ -28,14 +28,14 @@ def figure4(
     figure = Figure(figsize=(13, max(6.2, 0.3 * len(shown))), layout="constrained")
     left, middle, right = figure.subplots(1, 3, width_ratios=[2.7, 5.6, 2.7])
     captions = [
-        "Left: " + draw_graph(left, model, shown),
-        "Middle: " + draw_ellipses(middle, model, shown),
-        "Right: " + draw_volumes(right, volume_model, shown),
+        "Left. " + draw_graph(left, model, shown),
+        "Middle. " + draw_ellipses(middle, model, shown),
+        "Right. " + draw_volumes(right, volume_model, shown),
     ]
     add_title(left, "The hierarchy")
     add_title(middle, f"Gaussians of the {model.means.shape[1]}-D model")
     add_title(right, f"Volumes in the {volume_model.means.shape[1]}-D model")
-    add_caption(figure, " ".join(captions))
+    add_caption(figure, *captions)
     return figure
 
 
@@ -54,10 +54,11 @@ def add_title(ax: Axes, title: str) -> None:
     ax.set_title(title, loc="left", size=12, weight="bold", color=style.INK, pad=10)
 
 
-def add_caption(figure: Figure, caption: str) -> None:
-    """Write the caption along the foot of a figure that has a constrained layout."""
+def add_caption(figure: Figure, *paragraphs: str) -> None:
+    """Write a caption along the foot of a figure that has a constrained layout."""
     width, height = figure.get_size_inches()
-    lines = textwrap.wrap(caption, int(width * CAPTION_LETTERS_PER_INCH))
+    letters = int(width * CAPTION_LETTERS_PER_INCH)
+    lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, letters)]
     foot = (len(lines) * CAPTION_LINE_INCHES + 0.2) / height
     figure.set_layout_engine("constrained", rect=(0.005, foot, 0.99, 0.99 - foot), wspace=0.04)
     figure.text(0.012, 0.1 / height, "\n".join(lines), size=9.5, color=style.INK, linespacing=1.4)

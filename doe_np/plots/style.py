@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 
 from doe_np.checks import InputError
 from doe_np.hierarchy import Hierarchy
@@ -54,6 +55,12 @@ def colours(hierarchy: Hierarchy) -> list[str]:
     """A colour for each concept if there are enough, and otherwise one for each depth."""
     keys = range(len(hierarchy)) if len(hierarchy) <= len(PALETTE) else depths(hierarchy).tolist()
     return [PALETTE[key % len(PALETTE)] for key in keys]
+
+
+def tint(colour: str) -> tuple[float, float, float]:
+    """A pale form of the colour, for a fill."""
+    red, green, blue = (1 - 0.12 * (1 - channel) for channel in to_rgb(colour))
+    return red, green, blue
 
 
 def labels(hierarchy: Hierarchy) -> list[str]:

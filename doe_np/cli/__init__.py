@@ -1,0 +1,38 @@
+"""The `doe-np` command. Results go to standard output, and progress and errors to standard error."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from doe_np.checks import InputError
+from doe_np.cli import models, reproduce
+
+
+class _Commands(click.Group):
+    """Turns bad input into a message and exit status 2, and Ctrl-C into 130."""
+
+    def invoke(self, context: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the console's encoding
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(context)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+        except MemoryError as error:
+            click.echo(f"Error: out of memory; try a smaller --dim. {error}", err=True)
+        except KeyboardInterrupt:
+            click.echo("\nStopped.", err=True)
+            context.exit(130)
+        context.exit(2)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[models.train, models.is_a, models.plot, reproduce.reproduce],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="doe-np")
+def main() -> None:
+    """Density order embeddings: each concept is a Gaussian, inside those of its ancestors."""

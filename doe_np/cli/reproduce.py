@@ -1,0 +1,37 @@
+"""The command that reruns the paper."""
+
+from typing import Any
+
+import click
+
+from doe_np.checks import InputError, one_of
+
+COUNT = click.IntRange(min=1)
+
+
+@click.command()
+@click.argument("name")
+@click.option("--seeds", type=COUNT, default=1, show_default=True, help="How many to average over.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of a table.")
+@click.option("-o", "--output", metavar="FILE", help="A figure's picture. [default: NAME.png]")
+@click.option("--jobs", type=COUNT, help="Runs at once on this machine. [default: one a core]")
+@click.option("--cluster", metavar="ADDRESS", help="Send runs to this Dask scheduler.")
+@click.option("--fresh", is_flag=True, help="Train again, though finished runs were kept.")
+def reproduce(name: str, as_json: bool, output: str | None, **sweep: Any) -> None:
+    """Rerun one of the paper's tables or figures. `reproduce list` gives the names."""
+    # These bring in matplotlib and scipy, which the other commands should not wait for.
+    from doe_np.experiments.catalogue import EXPERIMENTS, catalogue
+    from doe_np.experiments.sweep import Sweep
+    from doe_np.plots.pages import picture_format, save_figure
+
+    one_of("experiment", name, ["list", *EXPERIMENTS])
+    picture = f"{name}.png" if output is None else output
+    if name.startswith("figure"):
+        picture_format(picture)  # find a bad path before the work, and not after
+    elif output is not None:
+        raise InputError(f"{name} makes no picture; to keep its table, redirect it with >")
+    report = catalogue() if name == "list" else EXPERIMENTS[name].run(Sweep(**sweep))
+    click.echo(report.as_json() if as_json else report.as_text())
+    if report.figure is not None:
+        save_figure(report.figure, picture)
+        click.echo(f"Saved {picture}", err=True)
