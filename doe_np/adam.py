@@ -62,7 +62,7 @@ class RowAdam:
 def _coast(state: Floats, stored_at: Ints, reach: Floats, t: int, rows: Ints, out: Floats) -> None:
     real = state.dtype.type  # keeps float32 arithmetic in float32
     for r in prange(len(rows)):  # row r alone writes out[r]
-        row, upcoming = rows[r], rows[min(np.int64(r) + 3, len(rows) - 1)]
+        row, upcoming = rows[r], rows[min(int(r) + 3, len(rows) - 1)]
         prefetch(state, upcoming)  # memory is slow, so send for a row before it is needed
         prefetch(stored_at, upcoming)
         then = stored_at[row]

@@ -50,7 +50,7 @@ def _tip(delta: Floats, axes_f: Floats, axes_g: Floats) -> tuple[Floats, Floats]
     axes_g = np.where(axes_g > 0, axes_g, 1.0)
     offset, ratio = delta / axes_g, np.where(axes_f > 0, axes_f, 1.0) / axes_g
     z = np.empty(offset.shape)
-    farthest_direction(*(array.reshape(-1, z.shape[-1]) for array in (offset, ratio, z)))
+    farthest_direction(*(array.reshape(-1, delta.shape[-1]) for array in (offset, ratio, z)))
     return offset + ratio * z, ratio * z
 
 

@@ -41,8 +41,8 @@ class Hierarchy:
         rows: dict[str, int] = {}
         pairs = []
         for edge in edges:
-            is_pair = isinstance(edge, Iterable) and not isinstance(edge, str) and len(edge) == 2
-            if not is_pair or not all(isinstance(name, str) for name in edge):
+            is_ordered = isinstance(edge, Sequence | np.ndarray) and not isinstance(edge, str)
+            if not is_ordered or len(edge) != 2 or not all(isinstance(n, str) for n in edge):
                 raise InputError(f"an edge is two strings, (child, parent); got {edge!r}")
             pairs.append([rows.setdefault(str(name), len(rows)) for name in edge])
         return cls(list(rows), pairs)

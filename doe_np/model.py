@@ -61,7 +61,7 @@ class Model:
         return _plain(gaussians.log_volume(self.log_variances[self._rows(name)].astype(float)))
 
     def save(self, path: PathLike) -> None:
-        """Write the model to exactly this path. An earlier file there is replaced only on success."""
+        """Write the model to exactly this path. An earlier file is replaced only on success."""
         model_file.write(path, model_file.Contents(*vars(self).values()))
 
     def _rows(self, names: Names) -> Ints:

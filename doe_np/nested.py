@@ -90,7 +90,7 @@ def shape_loss(log_var: Floats, beta: float) -> tuple[float, Floats]:
 
 
 def clearance(log_eta: float) -> Divergence:
-    """log |offset / sum of half-axes|. Level sets of one shape touch at 0, and are apart above it."""
+    """log |offset / sum of half-axes|. Level sets of one shape are apart if it is above 0."""
 
     def axes_of(log_var: Floats) -> Floats:
         return np.maximum(half_axes(log_var, log_eta), 1e-6)  # an empty set counts as a point

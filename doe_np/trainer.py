@@ -1,4 +1,4 @@
-"""From settings to a running loop, with a progress bar. `doe.train` and the experiments share it."""
+"""From settings to a running loop with a progress bar, for `doe.train` and the experiments."""
 
 import math
 import sys

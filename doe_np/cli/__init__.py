@@ -1,4 +1,4 @@
-"""The `doe-np` command. Results go to standard output, and progress and errors to standard error."""
+"""The `doe-np` command. Results go to standard output; progress and errors to standard error."""
 
 import io
 import sys

@@ -22,12 +22,12 @@ def reproduce(name: str, as_json: bool, output: str | None, **sweep: Any) -> Non
     # These bring in matplotlib and scipy, which the other commands should not wait for.
     from doe_np.experiments.catalogue import EXPERIMENTS, catalogue
     from doe_np.experiments.sweep import Sweep
-    from doe_np.plots.pages import picture_format, save_figure
+    from doe_np.plots.pages import check_picture_path, save_figure
 
     one_of("experiment", name, ["list", *EXPERIMENTS])
     picture = f"{name}.png" if output is None else output
     if name.startswith("figure"):
-        picture_format(picture)  # find a bad path before the work, and not after
+        check_picture_path(picture)  # find a bad path before the work, and not after
     elif output is not None:
         raise InputError(f"{name} makes no picture; to keep its table, redirect it with >")
     report = catalogue() if name == "list" else EXPERIMENTS[name].run(Sweep(**sweep))

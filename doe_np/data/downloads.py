@@ -55,6 +55,7 @@ def fetch(source: Source) -> bytes:
 def _verified(content: bytes, source: Source, where: str, remedy: str) -> bytes:
     if hashlib.sha256(content).hexdigest() != source.sha256:
         raise InputError(
-            f"{where} is not the published {source.member}, whose sha256 is {source.sha256}; {remedy}"
+            f"{where} is not the published {source.member}, whose sha256 is {source.sha256}; "
+            f"{remedy}"
         )
     return content

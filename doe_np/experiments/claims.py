@@ -33,8 +33,8 @@ def claims(sweep: Sweep) -> Report:
         _row("so they do under symmetric ELK", *_volumes(mammals, "paper-elk", sweep.seeds)),
     ]
     note = (
-        f"The last two train on {len(mammals):,} synsets for 300 epochs. They hold if the parent is "
-        "the larger in over three true pairs in four, on every seed."
+        f"The last two train on {len(mammals):,} synsets for 300 epochs. They hold if the parent "
+        "is the larger in over three true pairs in four, on every seed."
     )
     return Report("Claims in the text", rows, [note])
 
@@ -116,7 +116,7 @@ def nested(sweep: Sweep) -> Report:
 
 
 def random_tree(size: int, depth: int, seed: int) -> Hierarchy:
-    """A chain of `depth` edges, and then each new node under any earlier one that is not too deep."""
+    """A chain of `depth` edges, then each new node under any earlier one that is not too deep."""
     rng = np.random.default_rng(seed)
     depths, edges = list(range(depth + 1)), [(row + 1, row) for row in range(depth)]
     while len(depths) < size:

@@ -40,8 +40,8 @@ def figure6(sweep: Sweep) -> Report:
         )
     ]
     claim = (
-        "The paper finds the best accuracy near ln beta = -10. False pairs are S1 + S2 + S4. Margin "
-        "and gamma are scaled together by 0.05, 1 or 5, whichever is best on validation pairs."
+        "The paper finds the best accuracy near ln beta = -10. False pairs are S1 + S2 + S4. "
+        "Margin and gamma are scaled together by 0.05, 1 or 5, chosen on validation pairs."
     )
     return _report("Figure 6: the starting variance", rows, claim)
 

@@ -64,7 +64,7 @@ def figure2(sweep: Sweep) -> Report:
         right.hlines(np.add(etas, lift), mu - reach, mu + reach, color=colour, lw=4)
     rows = []
     for eta in etas:
-        inside = [encapsulates(*a, *b, np.log(eta)) for a, b in ((f, g), (g, f))]
+        inside = [encapsulates(*f, *g, np.log(eta)), encapsulates(*g, *f, np.log(eta))]
         rows.append({"eta": eta, "f inside g": inside[0], "g inside f": inside[1]})
         verdicts = zip(("f is inside g", "g is empty, so it is inside f"), inside, strict=True)
         verdict = ", ".join(text for text, holds in verdicts if holds) or "neither is inside"
@@ -106,7 +106,7 @@ def figure3(sweep: Sweep) -> Report:
     add_caption(
         figure,
         "Adding a new root, entity. This is a drawing: the positions are chosen, not learnt.",
-        "Left. organism held the origin, so every vector moves out from its grey ring to make room.",
+        "Left. organism held the origin, so each vector leaves its grey ring to make room.",
         f"Right. {caption}",
     )
     return Report("Figure 3: adding a root", figure=figure)

@@ -1,6 +1,6 @@
 """The paper's Tables 1 to 6. Every number written in this file is quoted from the paper."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -16,8 +16,9 @@ from doe_np.presets import PAPER_KL, PRESETS, Settings, paper_kl
 S1, S1_S2_S4 = PAPER_KL.negatives, PRESETS["paper-hyperlex"].negatives
 CHOSEN = "Each run's epoch and threshold are chosen on WordNet's validation pairs."
 LOOKUPS = (
-    "rho is Spearman's on HyperLex's 2,163 noun pairs (Vulic, Gerz, Kiela, Hill and Korhonen 2017). "
-    "The authors find a synset by the head word of its name alone; 'every lemma' uses all its words."
+    "rho is Spearman's on HyperLex's 2,163 noun pairs (Vulic, Gerz, Kiela, Hill and Korhonen "
+    "2017). Like the authors, we find a synset by the head word of its name, unless a column says "
+    "every lemma."
 )
 
 
@@ -32,13 +33,13 @@ def rho(runs: Sequence[Scores], lookup: str = "head") -> Measured:
 def best_on_validation(
     sweep: Sweep, choices: Sequence[Sequence[Settings]]
 ) -> list[tuple[Settings, list[Scores]]]:
-    """From each list of candidates, the one with the best mean validation accuracy, and its runs."""
+    """From each list of candidates, the best by mean validation accuracy, and its runs."""
     results = iter(sweep.scores([one for some in choices for one in some], rated=True))
     tried = [[(one, next(results)) for one in some] for some in choices]
     return [max(some, key=lambda one: fmean(run["validation"] for run in one[1])) for some in tried]
 
 
-def mix_name(mix: Any) -> str:
+def mix_name(mix: Mapping[str, float]) -> str:
     return " + ".join(f"{w:g} {kind}".removeprefix("1 ").upper() for kind, w in mix.items())
 
 
@@ -61,7 +62,7 @@ def table1(sweep: Sweep) -> Report:
     flat = PRESETS["paper-2d"]
     departures = (
         f"The paper trains for at most 20 epochs in batches of 500. Our d = 2 takes {flat.epochs} "
-        f"epochs in batches of {flat.batch_size}, at a rate that falls from {flat.learning_rate} to "
+        f"epochs in batches of {flat.batch_size}, at a rate falling from {flat.learning_rate} to "
         f"0; vector order takes {VECTOR_ORDER.epochs}, at {VECTOR_ORDER.learning_rate}. The paper "
         "gives no settings for its baselines, so ours were chosen on validation pairs. For "
         "word2gauss it gives 88.6 from its own run, and quotes 86.6 from earlier work."
@@ -135,7 +136,7 @@ def table3(sweep: Sweep) -> Report:
 
 
 def table4(sweep: Sweep) -> Report:
-    published: list[tuple[dict[str, float], float]] = [
+    published: list[tuple[Mapping[str, float], float]] = [
         *(({"s1": k}, r) for k, r in [(1, 0.527), (2, 0.529), (5, 0.518), (10, 0.517)]),
         *(
             ({"s1": k, "s2": 1}, r)
@@ -184,12 +185,12 @@ def table5(sweep: Sweep) -> Report:
 
 
 def table6(sweep: Sweep) -> Report:
-    dims = [5, 10, 20, 50, 100, 200]
-    published = [
-        (S1, [90.9, 91.9, 92.2, 92.3, 92.4, 91.8], [0.437, 0.462, 0.487, 0.527, 0.526, 0.526]),
-        (S1_S2_S4, [90.1, 90.9, 91.4, 91.1, 91.3, 91.0], [0.483, 0.526, 0.545, 0.59, 0.573, 0.568]),
+    cells = [  # false pairs, d, accuracy, rho
+        *((S1, 5, 90.9, 0.437), (S1, 10, 91.9, 0.462), (S1, 20, 92.2, 0.487)),
+        *((S1, 50, 92.3, 0.527), (S1, 100, 92.4, 0.526), (S1, 200, 91.8, 0.526)),
+        *((S1_S2_S4, 5, 90.1, 0.483), (S1_S2_S4, 10, 90.9, 0.526), (S1_S2_S4, 20, 91.4, 0.545)),
+        *((S1_S2_S4, 50, 91.1, 0.590), (S1_S2_S4, 100, 91.3, 0.573), (S1_S2_S4, 200, 91.0, 0.568)),
     ]
-    cells = [(mix, *cell) for mix, *lists in published for cell in zip(dims, *lists, strict=True)]
     choices = [
         [paper_kl(2000 * k, 5e-5, 500 * k, dim).but(negatives=mix) for k in (1, dim / 50)]
         for mix, dim, _, _ in cells

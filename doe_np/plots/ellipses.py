@@ -52,7 +52,7 @@ def draw_ellipses(
     ax.set_ylabel(f"dimension {pair[1] + 1}", color=style.INK, size=9)
     if dim == 2 and np.allclose(np.linalg.norm(model.means, axis=1), 1, atol=1e-4):
         ax.add_artist(Circle((0, 0), 1, fill=False, ec=style.FAINT, ls=":", lw=1, zorder=0.5))
-        ax.scatter(*mu.T, s=14, c=style.colours(part), zorder=3, linewidths=0)
+        ax.scatter(mu[:, 0], mu[:, 1], s=14, c=style.colours(part), zorder=3, linewidths=0)
         caption += " Dots are the means, which lie on the dotted unit circle."
     if len(part) < len(model.names):
         caption += f" Shown: {len(part)} of {len(model.names):,} concepts."

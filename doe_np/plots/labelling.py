@@ -39,9 +39,9 @@ class EllipseLabels(Artist):
         self._ax, self._centres, self._half_axes = ax, centres, half_axes
         halo = [patheffects.withStroke(linewidth=3, foreground="white")]
         self._labels, self._leaders = [], []
-        for centre, text, colour in zip(centres, texts, colours, strict=True):
+        for (x, y), text, colour in zip(centres, texts, colours, strict=True):
             dark = tuple(0.72 * channel for channel in to_rgb(colour))
-            label = ax.text(*centre, text, color=dark, size=size, ha="center", va="center")
+            label = ax.text(x, y, text, color=dark, size=size, ha="center", va="center")
             label.set(path_effects=halo, zorder=6, in_layout=False)
             (leader,) = ax.plot([], [], color=dark, lw=0.7, marker="o", ms=2.5, markevery=[0])
             leader.set(zorder=5, in_layout=False)

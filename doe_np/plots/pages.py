@@ -64,8 +64,8 @@ def add_caption(figure: Figure, *paragraphs: str) -> None:
     figure.text(0.012, 0.1 / height, "\n".join(lines), size=9.5, color=style.INK, linespacing=1.4)
 
 
-def picture_format(path: PathLike) -> str:
-    """The format that the path's suffix names. Refuses a path that cannot be saved to."""
+def check_picture_path(path: PathLike) -> str:
+    """Refuse a path that cannot be saved to, before long work. Returns the format that it names."""
     suffix, known = Path(path).suffix[1:].lower(), FigureCanvasBase.get_supported_filetypes()
     if suffix not in known or suffix == "pgf":  # that one needs LaTeX
         raise InputError(f"cannot tell a picture format from {path}; end it in .png, .svg or .pdf")
@@ -75,6 +75,6 @@ def picture_format(path: PathLike) -> str:
 
 def save_figure(figure: Figure, path: PathLike) -> None:
     """Save in the format that the suffix names. An earlier file is replaced only on success."""
-    kind = picture_format(path)
+    kind = check_picture_path(path)
     with written_atomically(path) as file:
         figure.savefig(file, format=kind, dpi=140)

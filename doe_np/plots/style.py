@@ -66,15 +66,18 @@ def tint(colour: str) -> tuple[float, float, float]:
 def labels(hierarchy: Hierarchy) -> list[str]:
     """Names as shown: "living_thing.n.01" as "living thing", unless two would then look alike."""
 
-    def shorten(name: str) -> str:
+    def plain(name: str) -> str:
         synset = re.fullmatch(r"(\S+)\.n\.\d\d", name)
-        text = synset[1].replace("_", " ") if synset else " ".join(name.split())
-        half = LONGEST_LABEL // 2
+        return synset[1].replace("_", " ") if synset else name
+
+    def fitted(text: str) -> str:
+        text, half = " ".join(text.split()), LONGEST_LABEL // 2
         return text if len(text) <= LONGEST_LABEL else f"{text[: half - 2]}...{text[1 - half :]}"
 
-    short = [shorten(name) for name in hierarchy.names]
-    uses = Counter(short)
-    texts = [s if uses[s] == 1 else name for s, name in zip(short, hierarchy.names, strict=True)]
+    uses = Counter(map(plain, hierarchy.names))
+    texts = [fitted(plain(name) if uses[plain(name)] == 1 else name) for name in hierarchy.names]
+    uses = Counter(texts)
+    texts = [text if uses[text] == 1 else f"{text} #{row + 1}" for row, text in enumerate(texts)]
     return [text.replace("$", r"\$") for text in texts]  # a pair of them would start mathematics
 
 

@@ -1,0 +1,80 @@
+import os
+import subprocess
+import sys
+import urllib.request
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import doe_np as doe
+from doe_np.divergences.base import Batch
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_cache_and_no_network(tmp_path, monkeypatch):
+    def refuse(*args, **kwargs):
+        raise OSError("the tests have no network")
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(urllib.request, "urlopen", refuse)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    return doe.load_wordnet()
+
+
+@pytest.fixture(scope="session")
+def pets():
+    return doe.Hierarchy.from_edges(
+        [("dog", "mammal"), ("cat", "mammal"), ("mammal", "animal"), ("trout", "animal")]
+    )
+
+
+@pytest.fixture(scope="session")
+def pet_model(pets):
+    return doe.train(pets, dim=2, progress=False)
+
+
+@pytest.fixture(scope="session")
+def nested_model(pets):
+    return doe.train(pets, preset="nested", progress=False)
+
+
+@pytest.fixture
+def one_pair():
+    """Makes a Batch of one pair from mu_f, log_var_f, mu_g and log_var_g."""
+
+    def make(*blocks):
+        mu, log_var = (np.array(blocks[start::2], float).reshape(2, -1) for start in (0, 1))
+        return Batch(np.array([[0, 1]]), mu, log_var, np.exp(log_var))
+
+    return make
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Runs a new Python in tmp_path, and returns what it printed. It must succeed."""
+
+    def run(*arguments, **environment):
+        done = subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            cwd=tmp_path,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            timeout=240,
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run

@@ -1,0 +1,38 @@
+import pytest
+
+import doe_np as doe
+from doe_np.data.build_wordnet import noun_table, open_wordnet
+
+
+def test_the_counts_are_the_papers(wordnet):
+    assert (len(wordnet), len(wordnet.edges), len(wordnet.closure)) == (82_115, 84_427, 743_241)
+
+
+def test_instances_have_parents_and_subtrees_load(wordnet):
+    assert len(wordnet.among(["paris.n.01", "city.n.01"]).edges) == 1
+    assert len(doe.load_wordnet("mammal.n.01")) == 1182
+
+
+def test_the_table_is_built_from_a_wordnet_database(tmp_path):
+    synsets = [  # each line's offset in the file is its id
+        "00000000 03 n 01 place 0 000 | gloss",
+        "00000100 03 n 02 city 0 Place 0 001 @ 00000000 n 0000 | gloss",
+        "00000200 03 n 01 Paris 0 001 @i 00000100 n 0000 | gloss",
+    ]
+    index = [
+        "city n 1 0 1 0 00000100",
+        "paris n 1 0 1 0 00000200",
+        "place n 2 0 2 0 00000000 00000100",
+    ]
+    for part in ("noun", "verb", "adj", "adv"):
+        for name in (f"data.{part}", f"index.{part}", f"{part}.exc"):
+            (tmp_path / name).touch()
+    (tmp_path / "data.noun").write_bytes("".join(f"{line:99}\n" for line in synsets).encode())
+    (tmp_path / "index.noun").write_text("\n".join(index) + "\n")
+    assert noun_table(open_wordnet(tmp_path)).splitlines() == [
+        "city.n.01\tplace.n.01\tcity:1 place:2",
+        "paris.n.01\tcity.n.01\tparis:1",
+        "place.n.01\t\tplace:1",
+    ]
+    with pytest.raises(doe.InputError, match="not a WordNet database"):
+        open_wordnet(tmp_path / "none")

@@ -1,0 +1,91 @@
+import itertools
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.patches import Ellipse
+
+import doe_np as doe
+from doe_np.experiments.claims import random_tree
+from doe_np.gaussians import log_density
+from doe_np.plots import draw_ellipses, draw_graph, draw_volumes, figure4, save_figure
+from doe_np.plots.pages import model_figure
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def assert_legible(figure, ax, count):
+    FigureCanvasAgg(figure).draw()
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert len(boxes) == count
+    assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
+    assert all(ax.bbox.contains(*box.p0) and ax.bbox.contains(*box.p1) for box in boxes)
+
+
+def test_forty_labels_do_not_collide():
+    figure = model_figure(doe.train(random_tree(40, 6, seed=1), preset="nested", progress=False))
+    assert_legible(figure, figure.axes[0], 40)
+
+
+def test_labels_of_ellipses_that_coincide_do_not_collide(pet_model):
+    same = np.zeros_like(pet_model.means)
+    figure = figure4(doe.Model(**vars(pet_model) | {"means": same, "log_variances": same}))
+    assert_legible(figure, figure.axes[1], 5)
+
+
+def test_a_nested_models_ellipses_are_its_level_sets(nested_model, ax):
+    assert "All 6 true pairs nest, and no false pair does" in draw_ellipses(ax, nested_model)
+    ellipses = [patch for patch in ax.patches if isinstance(patch, Ellipse)]
+    assert len({tuple(ellipse.center) for ellipse in ellipses}) == 5
+    for ellipse in ellipses:
+        row = np.argmin(np.linalg.norm(nested_model.means - ellipse.center, axis=1))
+        edge = ellipse.get_patch_transform().transform([0.6, 0.8])
+        level = log_density(edge, nested_model.means[row], nested_model.log_variances[row])
+        assert level == pytest.approx(nested_model.log_eta, abs=1e-3)
+
+
+def test_a_graph_that_cannot_nest_says_so(ax):
+    # One concept under each choice of three parents in seven needs more regions than ellipses make.
+    edges = [
+        ("".join(trio), parent) for trio in itertools.combinations("abcdefg", 3) for parent in trio
+    ]
+    model = doe.train(doe.Hierarchy.from_edges(edges), preset="nested", epochs=300, progress=False)
+    assert "NOT EXACT" in draw_ellipses(ax, model)
+    assert any(patch.get_linestyle() == "--" for patch in ax.patches)
+
+
+def test_captions_state_the_contour_and_what_a_projection_hides(pets, pet_model, ax):
+    assert "three standard deviations" in draw_ellipses(ax, pet_model)
+    widest = max(patch.width for patch in ax.patches)
+    assert widest == pytest.approx(6 * np.exp(pet_model.log_variances[:, 0].max() / 2))
+    assert "2 of 50 dimensions" in draw_ellipses(ax, doe.train(pets, epochs=2, progress=False))
+
+
+def test_bars_end_at_the_log_volumes(pet_model, ax):
+    draw_volumes(ax, pet_model, ["dog", "animal"])
+    ends = [bar.get_x() + bar.get_width() for bar in ax.patches]
+    assert ends == pytest.approx(pet_model.log_volume(["animal", "dog"]))
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["animal", "dog"]
+
+
+def test_the_graph_says_when_a_line_skips_a_concept(pet_model, ax):
+    assert "dashed" in draw_graph(ax, pet_model, ["dog", "animal"])
+    assert "dashed" not in draw_graph(ax, pet_model, ["dog", "mammal"])
+
+
+def test_awkward_names_are_drawn_as_they_are(tmp_path):
+    edges = [
+        ("$5 to $10 ^_^", "bank.n.01"),
+        ("bank.n.02", "x" * 200),
+        ("a" * 99 + "1" + "a" * 99, "b"),
+    ]
+    edges.append(("a" * 99 + "2" + "a" * 99, "b"))
+    figure = figure4(doe.train(doe.Hierarchy.from_edges(edges), epochs=2, progress=False))
+    save_figure(figure, tmp_path / "names.svg")
+    texts = [text.get_text() for text in figure.axes[0].texts]
+    assert {"bank.n.01", "bank.n.02"} <= set(texts) and len(set(texts)) == 7
+    assert max(map(len, texts)) < 40

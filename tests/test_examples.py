@@ -1,0 +1,26 @@
+from pathlib import Path
+
+from PIL import Image
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+def test_wordnet_2d_on_a_subtree(python, tmp_path):
+    synsets = ["poodle.n.01", "dog.n.01", "canine.n.02"]
+    printed = python(EXAMPLES / "wordnet_2d.py", "--subtree", "canine.n.02", "--synsets", *synsets)
+    assert "Held-out accuracy" in printed and "poodle.n.01 is a canine.n.02? yes" in printed
+    with Image.open(tmp_path / "wordnet_2d.png") as picture:
+        assert picture.width > 1000
+
+
+def test_nested_ellipses(python, tmp_path):
+    synsets = ["dog.n.01", "cat.n.01", "mammal.n.01", "animal.n.01"]
+    printed = python(EXAMPLES / "nested_ellipses.py", "--frames", 3, "--synsets", *synsets)
+    assert "Trained on Eq. 2: 0 pairs nest wrongly" in printed
+    with Image.open(tmp_path / "nested.gif") as film:
+        assert film.n_frames == 3
+
+
+def test_own_divergence(python):
+    printed = python(EXAMPLES / "own_divergence.py")
+    assert "poodle.n.01 is a dog.n.01? True\ndog.n.01 is a poodle.n.01? False" in printed
