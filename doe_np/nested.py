@@ -26,7 +26,7 @@ from doe_np.transforms import RowTransform
 MOST_CONCEPTS = 150
 # A true pair counts for more than a false one, of which there are many more.
 TRUE_WEIGHT, SPACING_WEIGHT, SIZE_WEIGHT, ROUNDNESS_WEIGHT = 5.0, 3.0, 0.15, 0.5
-CLEARANCE = 0.06
+CLEARANCE, INSISTENCE = 0.06, 0.03
 
 
 def train_nested(
@@ -38,8 +38,15 @@ def train_nested(
     if not half_axes(transform.forward(weights)[1], settings.log_eta).all():
         raise InputError("the level sets would start out empty; lower log_eta or beta")
     pairs, no_sources = np.concatenate([closure, false]), np.zeros(len(false), np.int64)
-    bounds = partial(two_sided_loss, below=settings.gamma, above=settings.gamma + settings.margin)
-    nesting = Objective(transform, settings.make_divergence(), bounds)
+    is_true = np.arange(len(pairs)) < len(closure)
+    weight, below = np.where(is_true, TRUE_WEIGHT, 1.0), settings.gamma
+
+    def insistent_loss(log_reach: Floats, source: Ints) -> tuple[float, Floats]:
+        # A pair counts for more the longer it stays wrong, until it wins against tidiness.
+        weight[(log_reach <= 0) != is_true] += INSISTENCE
+        return two_sided_loss(log_reach, source, below, below + settings.margin, weight)
+
+    nesting = Objective(transform, settings.make_divergence(), insistent_loss)
     spacing = Objective(
         transform, clearance(settings.log_eta), partial(two_sided_loss, below=0, above=CLEARANCE)
     )
@@ -69,12 +76,12 @@ def _false_and_unrelated(closure: Ints, concepts: int) -> tuple[Ints, Ints]:
 
 
 def two_sided_loss(
-    values: Floats, source: Ints, below: float, above: float
+    values: Floats, source: Ints, below: float, above: float, weight: Floats | float = 1.0
 ) -> tuple[float, Floats]:
     """Like Eq. 7 with no dead zone: here a false pair that nests has to be pushed out."""
     is_true = np.arange(len(values)) < len(values) - len(source)
-    excess = np.where(is_true, TRUE_WEIGHT * (values - below), above - values)
-    upstream = np.where(is_true, TRUE_WEIGHT, -1.0) * (excess > 0)
+    excess = weight * np.where(is_true, values - below, above - values)
+    upstream = weight * np.where(is_true, 1, -1) * (excess > 0)
     return float(np.sum(excess, where=excess > 0)), upstream.astype(values.dtype)
 
 

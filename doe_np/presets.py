@@ -134,7 +134,8 @@ PRESETS = {
     "paper-2d": paper_kl(100, 2e-4, 3, dim=2).but(
         epochs=80, batch_size=2000, learning_rate=0.045, decay=True
     ),
-    "paper-hyperlex": PAPER_KL.but(negatives={"s1": 1, "s2": 1, "s4": 1}),
+    # A departure: the rate falls to 0, which does a little better on validation pairs.
+    "paper-hyperlex": PAPER_KL.but(negatives={"s1": 1, "s2": 1, "s4": 1}, decay=True),
     "nested": Settings(
         dim=2,
         divergence="encapsulation",
@@ -149,23 +150,30 @@ PRESETS = {
 }
 # Training on Eq. 2 takes every pair at every step, and has a loss of its own.
 UNUSED_BY_NESTED = ("loss", "negatives", "filter_negatives", "batch_size")
-FEWEST_STEPS = 4000
+FEWEST_STEPS, FEW_PAIRS = 4000, 5000
 
 
 def choose_settings(preset: str | None, pairs: int, overrides: Mapping[str, Any]) -> Settings:
     """A preset, or with none what suits this many true pairs, with `overrides` on top."""
-    if preset is not None:
-        settings = PRESETS[one_of("preset", preset, PRESETS)].but(**overrides)
+    if preset is None:
+        settings = _suited_to(pairs, overrides)
     else:
-        # The unit circle is too cramped for a hierarchy.
-        roomy = whole_number("dim", overrides.get("dim", Settings.dim), least=1) > 3
-        settings = Settings().but(**{"unit_means": roomy, **overrides})
-        if "epochs" not in overrides:  # a small hierarchy has few steps to the epoch
-            steps_per_epoch = math.ceil(pairs / settings.batch_size)
-            settings = settings.but(epochs=max(settings.epochs, FEWEST_STEPS // steps_per_epoch))
+        settings = PRESETS[one_of("preset", preset, PRESETS)].but(**overrides)
     if settings.log_eta is not None:
         if preset != "nested":
             raise InputError("to train on divergence='encapsulation', use preset='nested'")
         for name in set(overrides) & set(UNUSED_BY_NESTED):
             raise InputError(f"{name} has no effect with the nested preset")
     return settings
+
+
+def _suited_to(pairs: int, overrides: Mapping[str, Any]) -> Settings:
+    dim = whole_number("dim", overrides.get("dim", Settings.dim), least=1)
+    suited: dict[str, Any] = {"unit_means": dim > 3}  # a circle is too cramped for a hierarchy
+    if pairs < FEW_PAIRS:  # siblings that fall within gamma of each other are never pushed apart
+        suited |= {"gamma": 5, "learning_rate": 0.03}
+    settings = Settings().but(**suited | dict(overrides))
+    if "epochs" in overrides:
+        return settings
+    steps_per_epoch = math.ceil(pairs / settings.batch_size)
+    return settings.but(epochs=max(settings.epochs, FEWEST_STEPS // steps_per_epoch))

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 from doe_np.experiments.report import Report
 from doe_np.experiments.sweep import Scores, Sweep
-from doe_np.experiments.tables import CHOSEN, LOOKUPS, accuracy, best_on_validation, rho
+from doe_np.experiments.tables import CHOSEN, LOOKUPS, S1_S2_S4, accuracy, best_on_validation, rho
 from doe_np.plots import style
 from doe_np.plots.pages import add_caption, add_title
-from doe_np.presets import PAPER_KL, PRESETS
+from doe_np.presets import PAPER_KL
 
 ACCURACY, RHO = "test accuracy, %", "HyperLex rho"
 
@@ -25,7 +25,7 @@ def figure5(sweep: Sweep) -> Report:
 
 
 def figure6(sweep: Sweep) -> Report:
-    log_betas, base = [-14, -12, -10, -7, -4], PRESETS["paper-hyperlex"]
+    log_betas, base = [-14, -12, -10, -7, -4], PAPER_KL.but(negatives=S1_S2_S4)
     choices = [
         [
             base.but(beta=np.exp(log_beta), gamma=k * base.gamma, margin=k * base.margin)

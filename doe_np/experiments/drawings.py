@@ -28,11 +28,8 @@ LIFE = Hierarchy.from_edges(
 
 def figure1(sweep: Sweep) -> Report:
     densities = train(LIFE, preset="nested", progress=False)
-    changes = {"dim": 2, "margin": 1, "learning_rate": 0.03, "filter_negatives": True}
-    attempts = (
-        train(LIFE, seed=seed, progress=False, **vars(VECTOR_ORDER.but(epochs=1500, **changes)))
-        for seed in range(5)
-    )
+    flat = VECTOR_ORDER.but(dim=2, margin=1, learning_rate=0.03, filter_negatives=True, epochs=1500)
+    attempts = (train(LIFE, seed=seed, progress=False, **vars(flat)) for seed in range(5))
     vectors = min(attempts, key=lambda model: model.losses[-100:].mean())  # the plane has traps
     figure = Figure(figsize=(11, 5.2), layout="constrained")
     left, right = figure.subplots(1, 2)

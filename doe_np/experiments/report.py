@@ -54,11 +54,17 @@ class Report:
         return json.dumps({"title": self.title, "rows": rows, "notes": self.notes}, indent=2)
 
     def _table(self) -> str:
-        cells = [["" if c is None else str(c) for c in row.values()] for row in self.rows]
+        cells = [[_shown(*item) for item in row.items()] for row in self.rows]
         lines = [list(self.rows[0]), *cells]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
         return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+
+
+def _shown(column: str, cell: Any) -> str:
+    if QUOTED in column and isinstance(cell, float) and cell < 1:
+        return f"{cell:.3f}"  # the paper prints 0.590, not 0.59
+    return "" if cell is None else str(cell)
 
 
 def _plain(cell: Any) -> Any:

@@ -115,7 +115,8 @@ def table3(sweep: Sweep) -> Report:
         ("ELK", 0.455, elk, ""),
         ("ELK-trained, KL-scored", 0.532, elk, " by kl"),
         ("KL, S1", 0.527, PAPER_KL, ""),
-        ("KL, S1 + S2 + S4", 0.590, PRESETS["paper-hyperlex"], ""),
+        ("KL, S1 + S2 + S4", 0.590, PAPER_KL.but(negatives=S1_S2_S4), ""),
+        ("the same, rate falling to 0 (paper-hyperlex)", 0.590, PRESETS["paper-hyperlex"], ""),
     ]
     results = sweep.scores([settings for _, _, settings, _ in methods], rated=True)
     rows = [
