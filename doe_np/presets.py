@@ -173,6 +173,11 @@ def _suited_to(pairs: int, overrides: Mapping[str, Any]) -> Settings:
     if pairs < FEW_PAIRS:  # siblings that fall within gamma of each other are never pushed apart
         suited |= {"gamma": 5, "learning_rate": 0.03}
     settings = Settings().but(**suited | dict(overrides))
+    if settings.divergence == "elk":
+        # Equal Gaussians score far below 0, and a pair cannot be told from its reverse.
+        floor = dim * math.log(4 * math.pi * settings.beta)
+        symmetric = {"gamma": settings.gamma + floor, "negatives": {"s1": 2}}
+        settings = settings.but(**symmetric | dict(overrides))
     if "epochs" in overrides:
         return settings
     steps_per_epoch = math.ceil(pairs / settings.batch_size)

@@ -52,6 +52,11 @@ def test_each_variant_learns(pets, settings):
     assert wrong_pairs(doe.train(pets, dim=10, progress=False, **settings)) == 0
 
 
+def test_elk_learns_what_is_related_though_not_which_way(pets):
+    model = doe.train(pets, divergence="elk", progress=False)
+    assert model.is_a(["dog", "dog", "dog"], ["mammal", "animal", "trout"]).tolist() == [1, 1, 0]
+
+
 def test_the_ranking_loss_is_driven_down(pets):
     model = doe.train(pets, dim=10, loss="ranking", epochs=1500, progress=False)
     assert model.losses[-50:].mean() < 0.01 * model.losses[:5].mean()
