@@ -39,6 +39,8 @@ def train(
     chosen = choose_settings(preset, len(pairs), settings)
     if chosen.log_eta is not None and not closure:
         raise InputError("the nested preset needs the closure, because containment is transitive")
+    if on_epoch is not None and not callable(on_epoch):
+        raise InputError(f"on_epoch must be a function of (number, model); got {on_epoch!r}")
     losses: list[float] = []
 
     def model_at(epoch: Epoch) -> Model:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doe_np.checks import whole_number
+from doe_np.checks import InputError, whole_number
 from doe_np.compiler import Floats
 from doe_np.divergences.base import Batch, Divergence
 
@@ -53,6 +53,8 @@ def examine(
     divergence: Divergence, *, dim: int = 3, seed: int = 0
 ) -> tuple[list[Finding], list[str]]:
     """The coefficient of each term in each block that it depends on, and the faults in words."""
+    if not isinstance(divergence, Divergence):
+        raise InputError(f"expected a doe.Divergence, and got {divergence!r}")
     rng = np.random.default_rng(whole_number("seed", seed, least=0))
     count, dim = 40, whole_number("dim", dim, least=1)
     mu, log_var = rng.normal(size=(2 * count, dim)), rng.uniform(-0.2, 0.2, (2 * count, dim))

@@ -149,22 +149,22 @@ PRESETS = {
     ),
 }
 # Training on Eq. 2 takes every pair at every step, and has a loss of its own.
-UNUSED_BY_NESTED = ("loss", "negatives", "filter_negatives", "batch_size")
+UNUSED_BY_NESTED = ("divergence", "loss", "negatives", "filter_negatives", "batch_size")
 FEWEST_STEPS, FEW_PAIRS = 4000, 5000
 
 
 def choose_settings(preset: str | None, pairs: int, overrides: Mapping[str, Any]) -> Settings:
     """A preset, or with none what suits this many true pairs, with `overrides` on top."""
+    if preset == "nested":
+        if unused := [name for name in UNUSED_BY_NESTED if name in overrides]:
+            raise InputError(f"{unused[0]} has no effect with the nested preset")
+        if overrides.get("variances") == "none":
+            raise InputError("the nested preset needs variances, to size its level sets")
+    elif overrides.get("log_eta") is not None or overrides.get("divergence") == "encapsulation":
+        raise InputError("to train on level sets at some log_eta, use preset='nested'")
     if preset is None:
-        settings = _suited_to(pairs, overrides)
-    else:
-        settings = PRESETS[one_of("preset", preset, PRESETS)].but(**overrides)
-    if settings.log_eta is not None:
-        if preset != "nested":
-            raise InputError("to train on divergence='encapsulation', use preset='nested'")
-        for name in set(overrides) & set(UNUSED_BY_NESTED):
-            raise InputError(f"{name} has no effect with the nested preset")
-    return settings
+        return _suited_to(pairs, overrides)
+    return PRESETS[one_of("preset", preset, PRESETS)].but(**overrides)
 
 
 def _suited_to(pairs: int, overrides: Mapping[str, Any]) -> Settings:

@@ -6,6 +6,8 @@ import doe_np as doe
 from doe_np.experiments import train_and_test
 from doe_np.plots import check_picture_path, figure4, save_figure
 
+QUESTIONS = [("dog.n.01", "mammal.n.01"), ("paris.n.01", "city.n.01"), ("dog.n.01", "city.n.01")]
+
 
 def main(subtree: str | None, synsets: list[str] | None, seed: int, output: str) -> None:
     nouns = doe.load_wordnet(subtree)
@@ -13,21 +15,20 @@ def main(subtree: str | None, synsets: list[str] | None, seed: int, output: str)
     check_picture_path(output)
     print(f"WordNet: {len(nouns):,} nouns and {len(nouns.closure):,} true pairs", flush=True)
 
-    # Two dimensions to look at, and fifty to believe. A subtree's epochs are short, so take more.
-    repeats = min(20, 82_115 // len(nouns))
-    flat = train_and_test(nouns, preset="paper-2d", epochs=80 * repeats, seed=seed)
-    full = train_and_test(nouns, preset="paper-kl", epochs=20 * repeats, seed=seed)
-    print(f"Held-out accuracy: {flat.accuracy:.1%} in 2-D, and {full.accuracy:.1%} in 50-D")
+    # Two dimensions to look at, with the means let off the unit circle, and fifty to believe.
+    k = min(20, 82_115 // len(nouns))  # a subtree's epochs are short, so it takes more
+    flat = train_and_test(nouns, preset="paper-2d", unit_means=False, epochs=80 * k, seed=seed)
+    full = train_and_test(nouns, preset="paper-kl", epochs=20 * k, seed=seed)
+    print(f"Held-out accuracy on {full.test_pairs:,} pairs:")
+    print(f"  {flat.accuracy:.1%} in 2-D, with free means\n  {full.accuracy:.1%} in 50-D")
 
-    pairs = [("dog.n.01", "mammal.n.01"), ("paris.n.01", "city.n.01"), ("dog.n.01", "city.n.01")]
-    if subtree:
-        pairs = [(name, subtree) for name in shown or nouns.names if name != subtree][:2]
-    for pair in pairs:
-        for child, parent in (pair, pair[::-1]):
-            answer = "yes" if full.model.is_a(child, parent) else "no"
-            print(
-                f"  {child} is a {parent}? {answer} (KL {full.model.divergence(child, parent):.0f})"
-            )
+    print(f"The 50-D model says yes when KL is under {full.model.threshold:.0f}:")
+    questions = [(name, subtree) for name in shown or nouns.names if name != subtree][:2]
+    for child, parent in questions if subtree else QUESTIONS:
+        answer = "yes" if full.model.is_a(child, parent) else "no"
+        there, back = full.model.divergence([child, parent], [parent, child])
+        print(f"  {child} is a {parent}? {answer} (KL {there:.0f}; the other way, {back:.0f})")
+    print("The paper's training has no reversed pairs, so it can say yes both ways.")
 
     save_figure(figure4(flat.model, full.model, shown), output)
     print(f"Saved {output}")

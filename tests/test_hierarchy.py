@@ -70,9 +70,16 @@ def test_a_deep_chain_needs_no_recursion_and_a_huge_closure_is_refused(monkeypat
         doe.train(doe.Hierarchy.from_edges(chain))
 
 
-def test_an_unknown_name_suggests_the_intended_one(wordnet):
-    for typed in ("dog", "dgo.n.01"):
-        with pytest.raises(
-            doe.InputError, match=rf"unknown concept '{typed}'; did you mean .*\.n\.01"
-        ):
-            wordnet.row(typed)
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Dog.n.01", r"dog.n.01\?"),
+        ("dog", "dog.n.01, "),
+        ("dog.n.1", "dog.n.01, "),
+        ("living thing", "living_thing.n.01"),
+        ("mamal.n.01", r"mammal.n.01\?"),
+    ],
+)
+def test_an_unknown_name_suggests_the_intended_one(wordnet, typed, meant):
+    with pytest.raises(doe.InputError, match=f"unknown concept '{typed}'; did you mean {meant}"):
+        wordnet.row(typed)

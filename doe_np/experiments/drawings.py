@@ -110,7 +110,7 @@ def figure3(sweep: Sweep) -> Report:
 
 
 def figure4(sweep: Sweep) -> Report:
-    flat = train_and_test(sweep.hierarchy, preset="paper-2d").model
+    flat = train_and_test(sweep.hierarchy, preset="paper-2d", unit_means=False).model
     full = [
         train_and_test(sweep.hierarchy, preset="paper-kl", seed=seed).model
         for seed in range(sweep.seeds)
@@ -120,7 +120,9 @@ def figure4(sweep: Sweep) -> Report:
         for name in style.shown_part(sweep.hierarchy, None).names
     ]
     notes = [
-        "The paper finds physical_entity > object > whole > living_thing. The picture is of seed 0."
+        "The paper finds physical_entity > object > whole > living_thing. The picture is of seed 0.",
+        "The 2-D model is paper-2d with free means. Held to the unit circle, ancestors can settle "
+        "on the far side from their children and reach across as slivers.",
     ]
     return Report("Figure 4: six synsets", rows, notes, pages.figure4(flat, full[0]))
 

@@ -25,6 +25,7 @@ class Tested(NamedTuple):
     accuracy: float
     validation_accuracy: float
     epoch: int
+    test_pairs: int
 
 
 def train_and_test(
@@ -65,7 +66,8 @@ def train_on_split(
     gaussians, threshold, number = kept
     true, false = _values(divergence, split.test, *gaussians)
     model = Model(hierarchy, *gaussians, threshold, np.array(losses[:number]), settings)
-    return Tested(model, _share_right(true <= threshold, false <= threshold), best, number)
+    share = _share_right(true <= threshold, false <= threshold)
+    return Tested(model, share, best, number, len(true) + len(false))
 
 
 def closure_accuracy(hierarchy: Hierarchy, split: Split) -> float:

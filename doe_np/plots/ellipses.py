@@ -24,7 +24,7 @@ def draw_ellipses(
     A nested model is drawn as its level sets, and so is any model at a `log_eta` that you give.
     Otherwise each ellipse is three standard deviations from its mean.
     """
-    log_eta = model.log_eta if log_eta is None else log_eta
+    log_eta = style.checked_model(model).log_eta if log_eta is None else log_eta
     part = style.shown_part(model.hierarchy, names, 8 if log_eta is None else style.MOST_SHOWN)
     rows = [model.hierarchy.row(name) for name in part.names]
     mu, log_var = model.means[rows].astype(float), model.log_variances[rows].astype(float)
@@ -41,6 +41,8 @@ def draw_ellipses(
         verdict, wrong = _verdict(part, mu, log_var, log_eta)
         axes = half_axes(log_var, log_eta)
         caption = f"Each ellipse is where a density is above exp({log_eta:g}). {verdict}"
+        if empty := np.sum(~axes.any(axis=1)):
+            caption += f" {empty} never rise so high, and an empty set is inside everything."
     pair = np.sort(np.argsort(-mu.var(axis=0), kind="stable")[:2])
     if dim > 2:
         caption += (
@@ -56,7 +58,7 @@ def draw_ellipses(
         caption += " Dots are the means, which lie on the dotted unit circle."
     if len(part) < len(model.names):
         caption += f" Shown: {len(part)} of {len(model.names):,} concepts."
-    return caption + " No ellipse is stretched, but each axis has its own scale."
+    return caption + " Each axis is stretched to fill the panel; sizes are not otherwise magnified."
 
 
 def _draw(ax: Axes, part: Hierarchy, centres: Floats, axes: Floats, wrong: np.ndarray) -> None:

@@ -1,52 +1,61 @@
-"""The hierarchy itself, as boxes and arrows."""
+"""The hierarchy itself, laid out like a table of contents."""
 
 from collections.abc import Iterable
+from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from doe_np.hierarchy import Hierarchy
 from doe_np.model import Model
 from doe_np.plots import style
 
+TOP = -1  # what a root hangs from
+ARROW = {"arrowstyle": "->", "connectionstyle": "arc3,rad=0.55", "shrinkA": 7, "shrinkB": 7}
+
 
 def draw_graph(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
     """Draw these concepts, each indented under a parent, and return a caption."""
-    part = style.shown_part(model.hierarchy, names)
-    order, depth, colours = outline_order(part), style.depths(part), style.colours(part)
-    line = np.argsort(order)
-    size = 11 if len(part) <= 12 else 8
-    for row, text in enumerate(style.labels(part)):
+    whole = style.checked_model(model).hierarchy
+    part = style.shown_part(whole, names)
+    hangs_from, colours, texts = outline(part), style.colours(part), style.labels(part)
+    indent, boxes, size = {TOP: -1}, {}, 11 if len(part) <= 12 else 8
+    for line, (row, parent) in enumerate(hangs_from.items()):
+        indent[row] = indent[parent] + 1
         box = {"boxstyle": "round,pad=0.4", "fc": style.tint(colours[row]), "ec": colours[row]}
-        ax.text(depth[row], line[row], text, size=size, color=style.INK, va="center", bbox=box)
-    direct = {tuple(model.names[row] for row in edge) for edge in _edges_from(model, part)}
+        boxes[row] = ax.text(indent[row], line, texts[row], size=size, va="center", bbox=box)
     skips = False
-    for child, parent in part.edges:
-        is_direct = (part.names[child], part.names[parent]) in direct
+    for child, parent in part.edges.tolist():
+        is_direct = whole.row(part.names[parent]) in whole.parents.of(whole.row(part.names[child]))
         skips |= not is_direct
-        stem, dashes = depth[parent] + 0.35, "-" if is_direct else (0, (2, 2))
-        xs, ys = [depth[child], stem, stem], [line[child], line[child], line[parent]]
-        ax.plot(xs, ys, color=style.INK, lw=1.1, ls=dashes, zorder=1)
-    longest = max(len(text) for text in style.labels(part))
-    width = (depth.max() + 1) / max(0.2, 1 - 0.03 * longest)
+        pen: dict[str, Any] = {
+            "color": style.INK,
+            "lw": 1.1,
+            "ls": "-" if is_direct else (0, (2, 2)),
+        }
+        if hangs_from[child] == parent:
+            (x, y), (left, top) = boxes[child].get_position(), boxes[parent].get_position()
+            ax.plot([x, left + 0.35, left + 0.35], [y, y, top], zorder=1, **pen)
+        else:  # a second stem would run behind other boxes, and seem to join them
+            ax.annotate("", (1, 0.5), (1, 0.5), boxes[parent], boxes[child], ARROW | pen)
+    has_arrows = len(part.edges) > sum(parent != TOP for parent in hangs_from.values())
+    width = (max(indent.values()) + 1) / max(0.2, 1 - 0.03 * max(map(len, texts)))
     ax.set(xlim=(-0.3, max(width, 6)), ylim=(max(len(part), 4) - 0.4, -0.6))
     ax.set_axis_off()
-    caption = "Each concept hangs from its parents."
-    return caption + " A dashed line passes through concepts that are not shown." * skips
+    return (
+        "Each concept hangs from its parent."
+        + " An arrow points to another parent." * has_arrows
+        + " A dashed line passes through concepts that are not shown." * skips
+    )
 
 
-def outline_order(part: Hierarchy) -> list[int]:
-    """Rows in the order of a table of contents: each follows the last of its parents."""
-    order: dict[int, None] = {}
-    waiting = [row for row in reversed(range(len(part))) if len(part.parents.of(row)) == 0]
+def outline(part: Hierarchy) -> dict[int, int]:
+    """The rows from top to bottom, each with the parent that it hangs from: the last to appear."""
+    hangs_from: dict[int, int] = {}
+    waiting = [(row, TOP) for row in reversed(range(len(part))) if not len(part.parents.of(row))]
     while waiting:
-        row = waiting.pop()
-        order[row] = None
-        children = part.edges[part.edges[:, 1] == row, 0].tolist()
-        waiting += [c for c in reversed(children) if all(p in order for p in part.parents.of(c))]
-    return list(order)
-
-
-def _edges_from(model: Model, part: Hierarchy) -> np.ndarray:
-    edges = model.hierarchy.edges
-    return edges[np.isin(edges[:, 0], [model.hierarchy.row(name) for name in part.names])]
+        row, parent = waiting.pop()
+        hangs_from[row] = parent
+        for child in part.edges[part.edges[:, 1] == row, 0][::-1].tolist():
+            if all(other in hangs_from for other in part.parents.of(child)):
+                waiting.append((child, row))
+    return hangs_from

@@ -23,8 +23,8 @@ def figure4(
     model: Model, volume_model: Model | None = None, names: Iterable[str] | None = None
 ) -> Figure:
     """The paper's Figure 4: a graph, `model`'s ellipses and `volume_model`'s log-det volumes."""
-    volume_model = model if volume_model is None else volume_model
-    shown = style.shown_part(model.hierarchy, names).names
+    volume_model = style.checked_model(model if volume_model is None else volume_model)
+    shown = style.shown_part(style.checked_model(model).hierarchy, names).names
     figure = Figure(figsize=(13, max(6.2, 0.3 * len(shown))), layout="constrained")
     left, middle, right = figure.subplots(1, 3, width_ratios=[2.7, 5.6, 2.7])
     captions = [

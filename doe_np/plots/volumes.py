@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from doe_np.gaussians import log_volume
 from doe_np.model import Model
 from doe_np.plots import style
-from doe_np.plots.graph import outline_order
+from doe_np.plots.graph import outline
 
 
 def draw_volumes(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
     """Draw each concept's log det of covariance, in the graph's order, and return a caption."""
-    part = style.shown_part(model.hierarchy, names)
-    order, volumes = outline_order(part), model.log_volume(part.names)
+    part = style.shown_part(style.checked_model(model).hierarchy, names)
+    order, volumes = list(outline(part)), model.log_volume(part.names)
     texts, colours = style.labels(part), style.colours(part)
     # A logarithm has no natural zero, so the bars start from a stated one.
     typical = float(np.median(log_volume(model.log_variances)))
@@ -25,8 +25,9 @@ def draw_volumes(ax: Axes, model: Model, names: Iterable[str] | None = None) -> 
     ax.axvline(typical, color=style.FAINT, lw=1)
     ax.set_yticks(range(len(part)), [texts[row] for row in order])
     ax.set_ylim(max(len(part), 4) - 0.4, -0.6)
-    ax.use_sticky_edges = bool(lengths.min() >= 0)
-    ax.margins(x=0.25)
+    low, high = min(volumes.min(), typical), max(volumes.max(), typical)
+    room = 0.55 * (high - low) or 1.0  # for the numbers at the ends of the bars
+    ax.set_xlim(low - room * (low < typical), high + room * (0.5 + 0.5 * (low < typical)))
     ax.set_xlabel("log det of the covariance", color=style.INK, size=9)
     style.quieten(ax)
     ax.spines["left"].set_visible(False)

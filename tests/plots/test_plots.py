@@ -89,3 +89,22 @@ def test_awkward_names_are_drawn_as_they_are(tmp_path):
     texts = [text.get_text() for text in figure.axes[0].texts]
     assert {"bank.n.01", "bank.n.02"} <= set(texts) and len(set(texts)) == 7
     assert max(map(len, texts)) < 40
+
+
+def test_a_second_parent_gets_an_arrow_and_no_line_runs_behind_a_box(ax):
+    edges = [("dog", "mammal"), ("dog", "pet"), ("mammal", "animal"), ("pet", "animal")]
+    model = doe.train(doe.Hierarchy.from_edges(edges), epochs=1, progress=False)
+    assert "An arrow" in draw_graph(ax, model)
+    corners = np.array([text.get_position() for text in ax.texts if text.get_text()])
+    assert (len(ax.lines), len(ax.texts) - len(corners)) == (3, 1)
+    for (_, bottom), (stem, _), (_, top) in (line.get_xydata() for line in ax.lines):
+        assert np.all(corners[(top < corners[:, 1]) & (corners[:, 1] < bottom), 0] > stem)
+
+
+def test_the_caption_owns_up_to_empty_level_sets(pet_model, ax):
+    assert "5 never rise so high" in draw_ellipses(ax, pet_model, log_eta=100)
+
+
+def test_names_in_the_place_of_a_model_are_named(pet_model):
+    with pytest.raises(doe.InputError, match=r"names=\["):
+        figure4(pet_model, ["dog", "cat"])
