@@ -9,6 +9,7 @@ PyTorch's is the loop alone. Neither includes compiling or warming up.
 import argparse
 import importlib.util
 import math
+import multiprocessing
 import statistics
 import sys
 import time
@@ -20,17 +21,21 @@ import doe_np as doe
 DIM, BETA, GAMMA, MARGIN, RATE, BATCH = 50, 5e-5, 225, 1000, 0.01, 500  # as in paper-kl
 
 
-def ours(nouns: doe.Hierarchy, threads: int, epochs: int) -> tuple[float, float]:
-    """Seconds for an epoch, and the first epoch's loss per true pair."""
+def ours(threads: int, epochs: int = 20) -> tuple[float, float, float]:
+    """Seconds for an epoch, the first epoch's loss per true pair, and peak megabytes."""
+    nouns = doe.load_wordnet()
+    doe.train(nouns, preset="paper-kl", epochs=1, threads=threads, progress=False)  # warm up
     start = time.perf_counter()
     model = doe.train(nouns, preset="paper-kl", epochs=epochs, threads=threads, progress=False)
-    return (time.perf_counter() - start) / epochs, model.losses[0]
+    return (time.perf_counter() - start) / epochs, model.losses[0], peak_megabytes()
 
 
-def pytorch(nouns: doe.Hierarchy, threads: int, sparse: bool) -> tuple[float, float]:
+def pytorch(threads: int, sparse: bool) -> tuple[float, float, float]:
     """The same, with autograd. SparseAdam skips the rows outside a batch, so it does less."""
     import torch
 
+    nouns = doe.load_wordnet()
+    torch.set_flush_denormal(True)  # as ours drops tiny moments
     torch.set_num_threads(threads)
     torch.manual_seed(0)
     means = torch.nn.functional.normalize(torch.randn(len(nouns), DIM))
@@ -65,44 +70,40 @@ def pytorch(nouns: doe.Hierarchy, threads: int, sparse: bool) -> tuple[float, fl
         loss.backward()
         adam.step()
         total += loss.item()
-    return time.perf_counter() - start, total / len(pairs)
+    return time.perf_counter() - start, total / len(pairs), peak_megabytes()
 
 
-def peak_megabytes() -> str:
+def peak_megabytes() -> float:
     if sys.platform == "win32":
-        return "unknown"
+        return math.nan
     import resource
 
     unit = 1 if sys.platform == "darwin" else 1024
-    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6:.0f}"
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def main(threads: int, repeats: int) -> None:
-    nouns = doe.load_wordnet()
-    print(f"{len(nouns.closure):,} true pairs and as many false, d = {DIM}; {repeats} repeats")
-    print("Compiling and warming up", file=sys.stderr)
-    ours(nouns, threads, epochs=1)
-    memory = peak_megabytes()  # before PyTorch is loaded
     contenders = {
-        f"doe-np, {threads} threads": lambda: ours(nouns, threads, epochs=20),
-        "doe-np, 1 thread": lambda: ours(nouns, 1, epochs=20),
-        "PyTorch SparseAdam": lambda: pytorch(nouns, threads, sparse=True),
-        "PyTorch fused Adam": lambda: pytorch(nouns, threads, sparse=False),
+        f"doe-np, {threads} threads": (ours, threads),
+        "doe-np, 1 thread": (ours, 1),
+        "PyTorch SparseAdam": (pytorch, threads, True),
+        "PyTorch fused Adam": (pytorch, threads, False),
     }
     results = {name: [] for name in contenders}
     for repeat in range(repeats):  # in turn, so that a slow spell falls on all of them
-        for name, contender in contenders.items():
-            print(f"Round {repeat + 1}: {name}", file=sys.stderr)
-            results[name].append(contender())
+        for name, call in contenders.items():
+            print(f"Round {repeat + 1} of {repeats}: {name}", file=sys.stderr)
+            # Each has a new process. In one that has run Numba's threads, PyTorch is much slower.
+            with multiprocessing.get_context("spawn").Pool(1) as process:
+                results[name].append(process.apply(call[0], call[1:]))
 
-    base = statistics.fmean(seconds for seconds, _ in next(iter(results.values())))
-    print(f"{'':20} {'seconds an epoch':>22} {'ratio':>6} {'first loss':>11}")
+    base = statistics.fmean(run[0] for run in next(iter(results.values())))
+    print(f"{'':20} {'seconds an epoch':>24} {'ratio':>6} {'first loss':>11} {'peak MB':>8}")
     for name, runs in results.items():
-        times = [seconds for seconds, _ in runs]
+        times, losses, peaks = zip(*runs, strict=True)
         mean = statistics.fmean(times)
         spread = f"{mean:.2f} ({min(times):.2f} to {max(times):.2f})"
-        print(f"{name:20} {spread:>22} {mean / base:6.1f} {runs[0][1]:11.0f}")
-    print(f"doe-np's peak memory: {memory} MB")
+        print(f"{name:20} {spread:>24} {mean / base:6.1f} {losses[0]:11.0f} {max(peaks):8.0f}")
 
 
 if __name__ == "__main__":

@@ -121,8 +121,8 @@ def figure4(sweep: Sweep) -> Report:
     ]
     notes = [
         "The paper finds physical_entity > object > whole > living_thing. The picture is of seed 0.",
-        "The 2-D model is paper-2d with free means. Held to the unit circle, ancestors can settle "
-        "on the far side from their children and reach across as slivers.",
+        "The 2-D model is paper-2d with free means. Held to the unit circle, ancestors can "
+        "settle on the far side from their children and reach across as slivers.",
     ]
     return Report("Figure 4: six synsets", rows, notes, pages.figure4(flat, full[0]))
 
