@@ -26,7 +26,7 @@ from doe_np.transforms import RowTransform
 MOST_CONCEPTS = 150
 # A true pair counts for more than a false one, of which there are many more.
 TRUE_WEIGHT, SPACING_WEIGHT, SIZE_WEIGHT, ROUNDNESS_WEIGHT = 5.0, 3.0, 0.15, 0.5
-CLEARANCE, INSISTENCE = 0.06, 0.03
+CLEARANCE, INSISTENCE, STIFFNESS = 0.06, 0.03, 15
 
 
 def train_nested(
@@ -52,13 +52,16 @@ def train_nested(
     )
     m, v = np.zeros((2, *weights.shape), weights.dtype)
     for t, rate in enumerate(rates, 1):
-        gradient = np.zeros_like(weights)
-        _, gradient[:, transform.dim :] = shape_loss(weights[:, transform.dim :], settings.beta)
+        # Families must gather before they are walled off from each other. So spacing comes in
+        # slowly, and until then sets are held round, or one would stretch across its neighbour.
+        settled = min(t / (0.6 * len(rates)), 1) ** 2
+        roundness = ROUNDNESS_WEIGHT * (1 + STIFFNESS * (1 - settled))
+        gradient, log_var = np.zeros_like(weights), weights[:, transform.dim :]
+        _, gradient[:, transform.dim :] = shape_loss(log_var, settings.beta, roundness)
         loss, rows, part = loss_and_gradient(nesting, weights, pairs, no_sources)
         gradient[rows] += part
-        # Spacing comes in slowly. Families must gather before they are walled off from each other.
         _, rows, part = loss_and_gradient(spacing, weights, unrelated, no_sources[: len(unrelated)])
-        gradient[rows] += SPACING_WEIGHT * min(t / (0.6 * len(rates)), 1) ** 2 * part
+        gradient[rows] += SPACING_WEIGHT * settled * part
         textbook_adam(weights, m, v, gradient, rate, t)
         yield loss / len(closure)
 
@@ -85,15 +88,15 @@ def two_sided_loss(
     return float(np.sum(excess, where=excess > 0)), upstream.astype(values.dtype)
 
 
-def shape_loss(log_var: Floats, beta: float) -> tuple[float, Floats]:
+def shape_loss(log_var: Floats, beta: float, roundness: float) -> tuple[float, Floats]:
     """A pull towards the starting size, and towards equal variances. Returns its gradient too."""
     mean = log_var.mean(axis=1, keepdims=True)
     size, lopsidedness = mean - np.log(beta), log_var - mean
     # Huber's loss: a root is many times its starting size, and must not be pulled in hard for that.
     pull = np.minimum(size, 0.3)
     size_loss = log_var.shape[1] * np.sum(pull * (size - pull / 2))
-    loss = SIZE_WEIGHT * size_loss + ROUNDNESS_WEIGHT * np.sum(lopsidedness**2) / 2
-    return float(loss), SIZE_WEIGHT * pull + ROUNDNESS_WEIGHT * lopsidedness
+    loss = SIZE_WEIGHT * size_loss + roundness * np.sum(lopsidedness**2) / 2
+    return float(loss), SIZE_WEIGHT * pull + roundness * lopsidedness
 
 
 def clearance(log_eta: float) -> Divergence:

@@ -13,6 +13,7 @@ import multiprocessing
 import statistics
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 import numba
 
@@ -94,8 +95,8 @@ def main(threads: int, repeats: int) -> None:
         for name, call in contenders.items():
             print(f"Round {repeat + 1} of {repeats}: {name}", file=sys.stderr)
             # Each has a new process. In one that has run Numba's threads, PyTorch is much slower.
-            with multiprocessing.get_context("spawn").Pool(1) as process:
-                results[name].append(process.apply(call[0], call[1:]))
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+                results[name].append(process.submit(*call).result())
 
     base = statistics.fmean(run[0] for run in next(iter(results.values())))
     print(f"{'':20} {'seconds an epoch':>24} {'ratio':>6} {'first loss':>11} {'peak MB':>8}")

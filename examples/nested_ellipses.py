@@ -51,7 +51,8 @@ def main(synsets: list[str], seed: int, frames: int, folder: Path) -> None:
     draw(left, by_kl, "Trained on KL, the paper's stand-in", level)
     draw(right, nested, "Trained on Eq. 2, the paper's definition")
     save_figure(figure, picture)
-    print(f"Saved {picture}", flush=True)
+    nested.save(folder / "nested.npz")
+    print(f"Saved {picture}, and the model as {folder / 'nested.npz'}", flush=True)
 
     figure = Figure(figsize=(10, 7))
     ax = figure.subplots(gridspec_kw={"left": 0.08, "right": 0.98, "bottom": 0.2, "top": 0.94})
@@ -71,7 +72,7 @@ if __name__ == "__main__":
     parser.add_argument("--synsets", nargs="+", metavar="NAME", default=SYNSETS.split())
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--frames", type=int, default=40, help="of the animation")
-    parser.add_argument("--folder", type=Path, default=Path(), help="for nested.png and nested.gif")
+    parser.add_argument("--folder", type=Path, default=Path(), help="where to save")
     try:
         main(**vars(parser.parse_args()))
     except doe.InputError as error:

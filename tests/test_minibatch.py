@@ -67,8 +67,8 @@ def test_gradient_of_the_loss(name, rng):
 
 def test_gradient_of_the_shape_loss(rng):
     log_var = rng.normal(size=(20, 2))
-    expected = central_differences(lambda v: shape_loss(v, 1.0)[0], log_var)
-    np.testing.assert_allclose(shape_loss(log_var, 1.0)[1], expected, atol=1e-7)
+    expected = central_differences(lambda v: shape_loss(v, 1.0, 0.7)[0], log_var)
+    np.testing.assert_allclose(shape_loss(log_var, 1.0, 0.7)[1], expected, atol=1e-7)
 
 
 @pytest.mark.parametrize("loss", ["order", "ranking"])

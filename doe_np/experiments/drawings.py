@@ -120,7 +120,7 @@ def figure4(sweep: Sweep) -> Report:
         for name in style.shown_part(sweep.hierarchy, None).names
     ]
     notes = [
-        "The paper finds physical_entity > object > whole > living_thing. The picture is of seed 0.",
+        "The paper finds physical_entity > object > whole > living_thing. Seed 0 is drawn.",
         "The 2-D model is paper-2d with free means. Held to the unit circle, ancestors can "
         "settle on the far side from their children and reach across as slivers.",
     ]

@@ -37,7 +37,8 @@ class EllipseLabels(Artist):
         super().__init__()
         self.set_in_layout(False)
         self._ax, self._centres, self._half_axes = ax, centres, half_axes
-        halo = [patheffects.withStroke(linewidth=3, foreground="white")]
+        # Wide enough to close the gap between words, where an outline would pass for a hyphen.
+        halo = [patheffects.withStroke(linewidth=0.5 * size, foreground="white")]
         self._labels, self._leaders = [], []
         for (x, y), text, colour in zip(centres, texts, colours, strict=True):
             dark = tuple(0.72 * channel for channel in to_rgb(colour))
