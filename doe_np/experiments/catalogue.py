@@ -21,16 +21,16 @@ EXPERIMENTS = {
     "table1": Experiment(tables.table1, "hypernym accuracy of eight methods", "2 min"),
     "table2": Experiment(tables.table2, "KL among six synsets", "20 s"),
     "table3": Experiment(tables.table3, "graded entailment", "2 min", True),
-    "table4": Experiment(tables.table4, "18 mixes of false pairs", "7 min", True),
+    "table4": Experiment(tables.table4, "18 mixes of false pairs", "8 min", True),
     "table5": Experiment(tables.table5, "Eq. 7 against Eq. 1", "2 min", True),
-    "table6": Experiment(tables.table6, "d from 5 to 200", "7 min", True),
+    "table6": Experiment(tables.table6, "d from 5 to 200", "9 min", True),
     "figure1": Experiment(drawings.figure1, "density order and vector order", "10 s"),
     "figure2": Experiment(drawings.figure2, "the order depends on eta", "3 s"),
     "figure3": Experiment(drawings.figure3, "adding a root", "3 s"),
     "figure4": Experiment(drawings.figure4, "graph, ellipses and volumes", "1 min"),
     "figure5": Experiment(curves.figure5, "seven values of gamma", "2 min", True),
     "figure6": Experiment(curves.figure6, "five values of beta, each tuned", "6 min", True),
-    "figure7": Experiment(curves.figure7, "eight values of alpha", "3 min", True),
+    "figure7": Experiment(curves.figure7, "eight values of alpha", "4 min", True),
     "claims": Experiment(claims.claims, "claims in the text", "10 s"),
     "honest": Experiment(protocols.honest, "the paper's protocol and an honest one", "1 min"),
     "nested": Experiment(claims.nested, "how often the nested preset is exact", "10 s"),
@@ -47,5 +47,5 @@ def catalogue() -> Report:
         }
         for name, one in EXPERIMENTS.items()
     ]
-    note = "Times are for one seed on two cores. HyperLex is downloaded when it is first needed."
+    note = "Times are rough, for one seed on two cores. HyperLex is downloaded when it is first needed."
     return Report("Experiments", rows, [note])

@@ -14,6 +14,7 @@ from doe_np.plots.pages import add_caption, add_title
 from doe_np.presets import PAPER_KL
 
 ACCURACY, RHO = "test accuracy, %", "HyperLex rho"
+LEAST_SPAN = {ACCURACY: 5, RHO: 0.15}  # a tighter axis would make noise look like a trend
 
 
 def figure5(sweep: Sweep) -> Report:
@@ -68,7 +69,9 @@ def _report(title: str, rows: list[dict[str, Any]], claim: str) -> Report:
         means, lows, highs = np.transpose([list(row[task].summary().values()) for row in rows])
         ax.plot(xs, means, "o-", color=colour)
         ax.vlines(xs, lows, highs, color=colour)
-        ax.set_xlabel(setting)
+        middle = (lows.min() + highs.max()) / 2
+        reach = max(0.55 * (highs.max() - lows.min()), LEAST_SPAN[task] / 2)
+        ax.set(xlabel=setting, ylim=(middle - reach, middle + reach))
         add_title(ax, task)
         style.quieten(ax)
     spread = (

@@ -28,6 +28,7 @@ def draw_volumes(ax: Axes, model: Model, names: Iterable[str] | None = None) -> 
     low, high = min(volumes.min(), typical), max(volumes.max(), typical)
     room = 0.55 * (high - low) or 1.0  # for the numbers at the ends of the bars
     ax.set_xlim(low - room * (low < typical), high + room * (0.5 + 0.5 * (low < typical)))
+    ax.locator_params(axis="x", nbins=4)  # the panel is narrow, and the numbers long
     ax.set_xlabel("log det of the covariance", color=style.INK, size=9)
     style.quieten(ax)
     ax.spines["left"].set_visible(False)
