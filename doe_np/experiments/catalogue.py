@@ -47,5 +47,5 @@ def catalogue() -> Report:
         }
         for name, one in EXPERIMENTS.items()
     ]
-    note = "Times are rough, for one seed on two cores. HyperLex is downloaded when it is first needed."
+    note = "Times are rough, for one seed on two cores. HyperLex is downloaded on first use."
     return Report("Experiments", rows, [note])

@@ -1,7 +1,7 @@
 """Two ways to hold pairs out of training: the paper's, and an honest one.
 
 The paper lists a pair once for each path between its ends, so a held-out pair often has a twin in
-training. And it never checks that a made-up pair is false. docs/paper.md measures both effects.
+training. And it never checks that a made-up pair is false. docs/results.md measures both.
 """
 
 from typing import NamedTuple
