@@ -2,6 +2,7 @@
 
 import math
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -72,11 +73,15 @@ def run_epochs(
             yield Epoch(number, loss, gaussians)
 
 
+class _Bar(tqdm):
+    _lock = threading.RLock()  # tqdm's own is a semaphore, which a stopped worker would leak
+
+
 def progress_bar(label: str | None, total: int, unit: str) -> tqdm:
     """A bar on standard error, or a silent one with no label. A log file gets few updates."""
     on_screen = sys.stderr is not None and sys.stderr.isatty()
     interval = 0.1 if on_screen else 5
-    return tqdm(
+    return _Bar(
         total=total, desc=label, unit=unit, disable=label is None, mininterval=interval, ascii=True
     )
 
