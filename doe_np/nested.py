@@ -66,14 +66,20 @@ def train_nested(
         yield loss / len(closure)
 
 
+def truth_table(closure: Ints, concepts: int) -> np.ndarray:
+    """[f, g] says whether f is a g. Everything is itself."""
+    is_a = np.eye(concepts, dtype=bool)
+    is_a[closure[:, 0], closure[:, 1]] = True
+    return is_a
+
+
 def _false_and_unrelated(closure: Ints, concepts: int) -> tuple[Ints, Ints]:
     if concepts > MOST_CONCEPTS:
         raise InputError(
             f"the nested preset is for pictures of up to {MOST_CONCEPTS} concepts, and this "
             f"hierarchy has {concepts:,}; choose a smaller part of it, or leave out the preset"
         )
-    is_a = np.eye(concepts, dtype=bool)
-    is_a[closure[:, 0], closure[:, 1]] = True
+    is_a = truth_table(closure, concepts)
     share_a_descendant = is_a.T @ is_a
     return np.argwhere(~is_a).copy(), np.argwhere(np.triu(~share_a_descendant)).copy()
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from doe_np.checks import InputError, one_of, real_number, truth_value, unknown, whole_number
+from doe_np.checks import InputError, one_of, real_number, truth_value, whole_number
 from doe_np.divergences.base import Divergence
 from doe_np.divergences.elk import ELK
 from doe_np.divergences.kl import KL, REVERSE_KL
@@ -52,7 +52,7 @@ class Settings:
         self._keep("gamma", real_number("gamma", self.gamma))
         for name in ("unit_means", "filter_negatives", "decay"):
             self._keep(name, truth_value(name, getattr(self, name)))
-        one_of("loss", self.loss, tuple(LOSSES))
+        one_of("loss", self.loss, LOSSES)
         one_of("variances", self.variances, ("diagonal", "spherical", "none"))
         if not isinstance(self.divergence, Divergence):
             one_of("divergence", self.divergence, DIVERGENCES)
@@ -74,8 +74,7 @@ class Settings:
         """These settings with some changed."""
         names = [setting.name for setting in fields(self)]
         for name in changes:
-            if name not in names:
-                raise unknown("setting", name, names)
+            one_of("setting", name, names)
         return replace(self, **changes)
 
     def as_dict(self) -> dict[str, Any]:

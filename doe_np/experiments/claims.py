@@ -13,6 +13,7 @@ from doe_np.experiments.sweep import Sweep
 from doe_np.formulas import encapsulates, kl
 from doe_np.hierarchy import Hierarchy
 from doe_np.model import Model
+from doe_np.nested import truth_table
 from doe_np.trainer import progress_bar
 
 LIVING_THINGS = """
@@ -128,6 +129,5 @@ def random_tree(size: int, depth: int, seed: int) -> Hierarchy:
 
 def wrong_pairs(model: Model) -> int:
     """Of all pairs, how many `is_a` gets wrong."""
-    truth = np.eye(len(model.names), dtype=bool)
-    truth[tuple(model.hierarchy.closure.T)] = True
+    truth = truth_table(model.hierarchy.closure, len(model.names))
     return int(np.sum([model.is_a(name, model.names) for name in model.names] != truth))

@@ -1,4 +1,4 @@
-"""The paper's Tables 1 to 6. Every number written in this file is quoted from the paper."""
+"""The paper's Tables 1 to 6. Every result written in this file is quoted from the paper."""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -11,6 +11,7 @@ from doe_np.experiments.held_out import closure_accuracy, train_and_test
 from doe_np.experiments.report import QUOTED, Measured, Report, percent
 from doe_np.experiments.splits import make_split
 from doe_np.experiments.sweep import Scores, Sweep
+from doe_np.nested import truth_table
 from doe_np.presets import PAPER_KL, PRESETS, Settings, paper_kl
 
 S1, S1_S2_S4 = PAPER_KL.negatives, PRESETS["paper-hyperlex"].negatives
@@ -71,7 +72,13 @@ def table1(sweep: Sweep) -> Report:
 
 
 def table2(sweep: Sweep) -> Report:
-    names = ["city", "location", "living_thing", "whole", "object", "physical_entity"]
+    part = sweep.hierarchy.among(
+        [
+            *("city.n.01", "location.n.01", "living_thing.n.01"),
+            *("whole.n.02", "object.n.01", "physical_entity.n.01"),
+        ]
+    )
+    names = [name.partition(".")[0] for name in part.names]
     published = [  # as printed: a row for each general concept
         [0, 1025, 4999, 4673, 23673, 4639],
         [159, 0, 4324, 4122, 26121, 5103],
@@ -80,10 +87,10 @@ def table2(sweep: Sweep) -> Report:
         [138, 80, 125, 77, 0, 6618],
         [232, 206, 193, 166, 152, 0],
     ]
-    part = sweep.hierarchy.among(f"{name}.n.0{1 + (name == 'whole')}" for name in names)
     pairs = [(f, g) for g in range(6) for f in range(6) if f != g]
     specific, general = ([part.names[row] for row in side] for side in zip(*pairs, strict=True))
-    is_true = [list(pair) in part.closure.tolist() for pair in pairs]
+    truth = truth_table(part.closure, len(part))
+    is_true = [truth[pair] for pair in pairs]
     doubled, thresholds, right = [], [], []
     for seed in range(sweep.seeds):
         model = train_and_test(sweep.hierarchy, preset="paper-kl", seed=seed).model

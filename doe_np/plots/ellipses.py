@@ -12,6 +12,7 @@ from doe_np.formulas import encapsulates
 from doe_np.gaussians import half_axes
 from doe_np.hierarchy import Hierarchy
 from doe_np.model import Model
+from doe_np.nested import truth_table
 from doe_np.plots import style
 from doe_np.plots.labelling import EllipseLabels
 
@@ -24,8 +25,11 @@ def draw_ellipses(
     A nested model is drawn as its level sets, and so is any model at a `log_eta` that you give.
     Otherwise each ellipse is three standard deviations from its mean.
     """
-    log_eta = style.checked_model(model).log_eta if log_eta is None else log_eta
-    part = style.shown_part(model.hierarchy, names, 8 if log_eta is None else style.MOST_SHOWN)
+    style.checked_model(model)
+    log_eta = model.log_eta if log_eta is None else log_eta
+    part = style.shown_part(
+        model.hierarchy, names, style.FEW if log_eta is None else style.MOST_SHOWN
+    )
     rows = [model.hierarchy.row(name) for name in part.names]
     mu, log_var = model.means[rows].astype(float), model.log_variances[rows].astype(float)
     dim = mu.shape[1]
@@ -82,11 +86,9 @@ def _verdict(
     part: Hierarchy, mu: Floats, log_var: Floats, log_eta: float
 ) -> tuple[str, np.ndarray]:
     """In words, how well nesting matches the hierarchy. And which concepts lie wrongly."""
-    is_true = np.zeros((len(part), len(part)), bool)
-    is_true[part.closure[:, 0], part.closure[:, 1]] = True
+    is_true = truth_table(part.closure, len(part))
     inside = encapsulates(mu[:, None], log_var[:, None], mu, log_var, log_eta)
-    np.fill_diagonal(inside, False)
-    wrong, true = inside != is_true, is_true.sum()
+    wrong, true = inside != is_true, len(part.closure)
     if not wrong.any():
         return f"All {true} true pairs nest, and no false pair does.", wrong.any(axis=1)
     texts, mistakes = style.labels(part), np.argwhere(wrong)
@@ -96,6 +98,6 @@ def _verdict(
     )
     more = f"; and {len(mistakes) - 3} more" if len(mistakes) > 3 else ""
     return (
-        f"NOT EXACT: {np.sum(inside & is_true)} of {true} true pairs nest, and "
-        f"{np.sum(inside & ~is_true)} false. Dashed red outlines lie wrongly: {examples}{more}."
+        f"NOT EXACT: {true - np.sum(wrong & is_true)} of {true} true pairs nest, and "
+        f"{np.sum(wrong & ~is_true)} false. Dashed red outlines lie wrongly: {examples}{more}."
     ), wrong.any(axis=1)

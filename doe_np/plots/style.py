@@ -21,7 +21,7 @@ PAPER_SYNSETS = (
     *("physical_entity.n.01", "object.n.01", "whole.n.02"),
     *("living_thing.n.01", "location.n.01", "city.n.01"),
 )
-MOST_SHOWN, LONGEST_LABEL = 150, 32
+FEW, MOST_SHOWN, LONGEST_LABEL = 8, 150, 32
 
 
 def checked_model(model: object) -> Model:
@@ -34,7 +34,7 @@ def checked_model(model: object) -> Model:
     return model
 
 
-def shown_part(hierarchy: Hierarchy, names: Iterable[str] | None, most: int = 8) -> Hierarchy:
+def shown_part(hierarchy: Hierarchy, names: Iterable[str] | None, most: int = FEW) -> Hierarchy:
     """The hierarchy among `names`. With none, all of it if it has at most `most`, or else a few."""
     if names is None and len(hierarchy) <= most:
         return hierarchy
