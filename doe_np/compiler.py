@@ -13,14 +13,10 @@ import types
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
-import numba
 import numpy as np
-from numba import prange
 from numpy.typing import NDArray
 
 from doe_np import threads
-
-__all__ = ["HALF", "ONE", "ZERO", "Floats", "Ints", "kernel", "prange"]
 
 Floats = NDArray[Any]  # float32 in training, float64 in gradient checks; a kernel serves both
 Ints = NDArray[np.int64]
@@ -31,6 +27,15 @@ ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+# A loop whose turns do not depend on each other, so that threads may share them. This name and
+# `prefetch` get their real meanings when a kernel is compiled. Until then Numba is not even
+# imported, which halves the time of a command that only asks a question.
+prange = range
+
+
+def prefetch(table: np.ndarray, row: int) -> None:
+    """Start fetching table[row] from memory. It changes no result."""
 
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -54,10 +59,19 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
 
 def _build(function: Any, parallel: bool) -> Callable[..., Any]:
-    # Numba files its cache under the function's name, so each build needs a name of its own.
+    import numba
+
+    from doe_np.prefetch import compiled_prefetch
+
+    names = dict(function.__globals__)
+    if names.get("prange") is prange:
+        names["prange"] = numba.prange
+    if names.get("prefetch") is prefetch:
+        names["prefetch"] = compiled_prefetch
     twin = types.FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+        function.__code__, names, None, function.__defaults__, function.__closure__
     )
+    # Numba files its cache under the function's name, so each build needs a name of its own.
     twin.__qualname__ = function.__qualname__ + ("_parallel" if parallel else "_serial")
     jit = functools.partial(
         numba.njit,

@@ -1,4 +1,4 @@
-"""`prefetch`, a hint to the processor that a row will soon be read. You can read it as `pass`.
+"""What `prefetch` compiles to: a hint to the processor that a row will soon be read.
 
 WordNet's weights and moments are 100 MB, and a batch visits them in no order, so waiting for memory
 is most of the cost of reading a row. Numba has no such hint, so this file asks LLVM for one.
@@ -19,12 +19,12 @@ from numba.extending import intrinsic, overload
 CACHE_LINE_BYTES = 64
 
 
-def prefetch(table: np.ndarray, row: int) -> None:
+def compiled_prefetch(table: np.ndarray, row: int) -> None:
     """Start fetching table[row] from memory."""
 
 
-@overload(prefetch, strict=False)
-def _compiled_prefetch(table: Any, row: Any) -> Callable[[np.ndarray, int], None]:
+@overload(compiled_prefetch, strict=False)
+def _implementation(table: Any, row: Any) -> Callable[[np.ndarray, int], None]:
     def each_cache_line(table: np.ndarray, row: int) -> None:
         start = table.ctypes.data + row * table.strides[0]
         for offset in range(0, table.strides[0], CACHE_LINE_BYTES):

@@ -12,8 +12,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import numba
-
 WINDOW_SECONDS = 0.02  # a few time slices, so that a stolen core shows
 WINDOWS_BETWEEN_TRIALS = 15
 
@@ -29,6 +27,8 @@ _pool_owner: int | None = None  # a forked child that touches its parent's pool 
 
 def available() -> int:
     """The most threads that Numba will run in this process."""
+    import numba  # not at the top: see compiler.py
+
     return int(numba.config.NUMBA_NUM_THREADS)
 
 
@@ -64,6 +64,8 @@ def shared(pacer: Pacer | None) -> Iterator[Callable[[], None]]:
     if pacer is None or _pool_owner not in (None, os.getpid()):
         yield lambda: None
         return
+    import numba
+
     _pool_owner = os.getpid()
     callers_count = numba.get_num_threads()
     steps, start = 0, time.perf_counter()
