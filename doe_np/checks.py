@@ -73,6 +73,15 @@ def rows_by_name(names: Sequence[str]) -> dict[str, int]:
     return rows
 
 
+def two_names(edge: object) -> tuple[str, str]:
+    """`edge` as (child, parent), if it is two strings in an order."""
+    if isinstance(edge, Sequence | np.ndarray) and not isinstance(edge, str) and len(edge) == 2:
+        child, parent = edge
+        if isinstance(child, str) and isinstance(parent, str):
+            return str(child), str(parent)
+    raise InputError(f"an edge is two strings, (child, parent); got {edge!r}")
+
+
 def checked_pairs(pairs: ArrayLike, concepts: int) -> Ints:
     """`pairs` as an int64 array of shape (pairs, 2), every entry of which is a row."""
     array = np.asarray(pairs)

@@ -13,7 +13,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from doe_np.checks import InputError, checked_pairs, one_of, rows_by_name
+from doe_np import selection
+from doe_np.checks import InputError, checked_pairs, one_of, rows_by_name, two_names
 from doe_np.compiler import Ints, kernel
 
 MOST_PAIRS = 50_000_000  # 800 MB
@@ -39,12 +40,7 @@ class Hierarchy:
     def from_edges(cls, edges: Iterable[Sequence[str]]) -> "Hierarchy":
         """Build one from (child, parent) pairs of names. A repeated edge counts once."""
         rows: dict[str, int] = {}
-        pairs = []
-        for edge in edges:
-            is_ordered = isinstance(edge, Sequence | np.ndarray) and not isinstance(edge, str)
-            if not is_ordered or len(edge) != 2 or not all(isinstance(n, str) for n in edge):
-                raise InputError(f"an edge is two strings, (child, parent); got {edge!r}")
-            pairs.append([rows.setdefault(str(name), len(rows)) for name in edge])
+        pairs = [[rows.setdefault(name, len(rows)) for name in two_names(edge)] for edge in edges]
         return cls(list(rows), pairs)
 
     def __len__(self) -> int:
@@ -62,7 +58,7 @@ class Hierarchy:
         """Every distinct (descendant, ancestor) pair, sorted. Shape (pairs, 2)."""
         ancestors = [np.empty(0, np.int32)] * len(self)
         total = 0
-        for row in self.parents_first:
+        for row in self.parents_first:  # so a concept can inherit its parents' finished lists
             parents = self.parents.of(row)
             inherited = [ancestors[parent] for parent in parents]
             ancestors[row] = np.unique(np.concatenate([parents, *inherited], dtype=np.int32))
@@ -77,31 +73,21 @@ class Hierarchy:
 
     def subtree(self, root: str) -> "Hierarchy":
         """`root` and everything below it."""
-        keep = np.zeros(len(self), bool)
-        keep[self.row(root)] = True
-        for row in self.parents_first:
-            keep[row] |= keep[self.parents.of(row)].any()
-        new_rows = np.cumsum(keep) - 1
-        edges = new_rows[self.edges[keep[self.edges].all(axis=1)]]
-        return Hierarchy([self.names[row] for row in np.flatnonzero(keep)], edges)
+        return Hierarchy(*selection.subtree(self, root))
 
     def among(self, names: Iterable[str]) -> "Hierarchy":
         """Only these concepts, each joined to the nearest of them that are above it."""
-        names = list(dict.fromkeys([names] if isinstance(names, str) else names))
-        places = {self.row(name): place for place, name in enumerate(names)}
-        above: dict[int, set[int]] = {}  # the chosen concepts above each row
-        for row in self.parents_first:
-            parents = self.parents.of(row).tolist()
-            above[row] = set().union(places.keys() & parents, *(above[p] for p in parents))
-        nearest = {row: above[row].difference(*(above[g] for g in above[row])) for row in places}
-        return Hierarchy(names, [(places[f], places[g]) for f in places for g in nearest[f]])
+        return Hierarchy(*selection.among(self, names))
 
 
 class PairSet:
-    """Distinct pairs, sorted so that those with the same first concept stand together."""
+    """Distinct pairs, sorted so that those with the same first concept stand together.
+
+    (0, 1), (0, 2), (2, 1) is stored as seconds = [1, 2, 1] and starts = [0, 2, 2, 3].
+    """
 
     def __init__(self, pairs: Ints, concepts: int) -> None:
-        keys = np.sort(pairs[:, 0] * concepts + pairs[:, 1])
+        keys = np.sort(pairs[:, 0] * concepts + pairs[:, 1])  # one number for each pair
         firsts, self.seconds = np.divmod(keys[np.diff(keys, prepend=-1) > 0], concepts)
         self.starts = np.searchsorted(firsts, np.arange(concepts + 1))
 
@@ -113,7 +99,8 @@ class PairSet:
         """One of those at random for each row, which must have some."""
         start, end = self.starts[rows], self.starts[rows + 1]
         place = start + (rng.random(len(rows)) * (end - start + or_itself)).astype(np.int64)
-        return np.where(place < end, self.seconds.take(place, mode="clip"), rows)
+        is_itself = place == end  # the one extra place that or_itself adds
+        return np.where(is_itself, rows, self.seconds.take(place, mode="clip"))
 
     def contains(self, pairs: Ints) -> np.ndarray:
         """Whether each pair is in the set."""

@@ -21,13 +21,13 @@ def order_loss(
     divergences: Floats, source: Ints, gamma: float, margin: float
 ) -> tuple[float, Floats]:
     """Eq. 7: the sum of each true pair's penalty, and each false pair's shortfall from margin."""
-    true_pairs = len(divergences) - len(source)
+    true_count = len(divergences) - len(source)
     loss, upstream = 0.0, np.zeros_like(divergences)
     for p in range(len(divergences)):
         # D is zero only if f = g. Forgiving the first gamma lets a child differ from its parent.
         penalty = max(divergences[p] - gamma, 0.0)
         penalty_slope = 1.0 if penalty > 0 else 0.0
-        if p < true_pairs:
+        if p < true_count:
             loss += penalty
             upstream[p] = penalty_slope
         elif penalty < margin:
@@ -45,13 +45,13 @@ def ranking_loss(
 
     Only differences count, so nothing makes one threshold suit every concept.
     """
-    true_pairs = len(divergences) - len(source)
+    true_count = len(divergences) - len(source)
     loss, upstream = 0.0, np.zeros_like(divergences)
     for j in range(len(source)):
         true_penalty = max(divergences[source[j]] - gamma, 0.0)
-        false_penalty = max(divergences[true_pairs + j] - gamma, 0.0)
+        false_penalty = max(divergences[true_count + j] - gamma, 0.0)
         if false_penalty < true_penalty + margin:
             loss += true_penalty + margin - false_penalty
             upstream[source[j]] += 1.0 if true_penalty > 0 else 0.0
-            upstream[true_pairs + j] = -1.0 if false_penalty > 0 else 0.0
+            upstream[true_count + j] = -1.0 if false_penalty > 0 else 0.0
     return loss, upstream

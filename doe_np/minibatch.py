@@ -77,10 +77,11 @@ def sum_slots(slots: Floats, owners: Ints, rows: int) -> Floats:
 
 @kernel
 def _sum(slots: Floats, owners: Ints, totals: Floats) -> None:
+    # Row r's slots form a chain: first[r], then following[first[r]], and so on until -1.
     first, following = np.empty(len(totals), np.int64), np.empty(len(slots), np.int64)
     for r in range(len(totals)):
         first[r] = -1
-    for slot in range(len(slots)):  # thread each row's slots into a list
+    for slot in range(len(slots)):
         following[slot], first[owners[slot]] = first[owners[slot]], slot
     for r in prange(len(totals)):  # row r alone writes totals[r]
         for i in range(slots.shape[1]):

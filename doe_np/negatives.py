@@ -3,6 +3,8 @@
 Without them, the best model would make every concept the same Gaussian. The choice of false pairs
 decides what the model learns to tell apart. S1 to S4 are the paper's, and the last two are ours.
 
+`a.take(rows, axis=0)` is `a[rows]` and `a.compress(keep, axis=0)` is `a[keep]`, only faster.
+
 Read next: transforms.py, on how weights become Gaussians.
 """
 
@@ -60,12 +62,15 @@ class Sampler:
         return positives[:, ::-1]
 
     def s3(self, positives: Ints, rng: Generator, with_top: bool = True) -> Ints:
-        """(v, u): u is below some w, and v is w or below it, but not below u. Teaches nearness."""
+        """Two relatives: a cat is not a dog, though both are mammals. Teaches nearness.
+
+        The pair is (v, u). u is below some w, and v is w or below it, but is not u or below u.
+        """
         w = self.tops[rng.integers(len(self.tops), size=len(positives))]
         u = self.descendants.draw(w, rng)
         negatives = np.column_stack([w, u])
-        unfit = np.arange(len(w))
-        for _ in range(REDRAWS):
+        unfit = np.arange(len(w))  # the pairs that still need a v
+        for _ in range(REDRAWS):  # drawing again is cheaper than listing the v that would do
             negatives[unfit, 0] = self.descendants.draw(w[unfit], rng, or_itself=with_top)
             unfit = unfit[self.holds(negatives.take(unfit, axis=0))]
         negatives[unfit, 0] = NO_CONCEPT  # in S4 there is no v at all if u is an only child
@@ -98,4 +103,4 @@ class Sampler:
 
     @cached_property
     def tops(self) -> Ints:
-        return np.unique(self.true_pairs[:, 1])
+        return np.unique(self.true_pairs[:, 1])  # the concepts that have something below them

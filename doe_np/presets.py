@@ -11,8 +11,9 @@ from typing import Any
 from doe_np.checks import InputError, one_of, real_number, truth_value, whole_number
 from doe_np.divergences.base import Divergence
 from doe_np.divergences.elk import ELK
-from doe_np.divergences.kl import KL, REVERSE_KL
+from doe_np.divergences.kl import KL
 from doe_np.divergences.renyi import renyi_divergence
+from doe_np.divergences.reverse import REVERSE_KL
 from doe_np.encapsulation import encapsulation
 from doe_np.gaussians import LOG_2PI
 from doe_np.losses import order_loss, ranking_loss

@@ -1,7 +1,9 @@
 """A reader can step through a kernel, and edit it."""
 
 import ast
+import itertools
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -18,9 +20,9 @@ variants = [{}, {"preset": "nested"}, {"divergence": "elk"}, {"loss": "ranking"}
 print(json.dumps([doe.train(pets, dim=4, epochs=5, **v).means.tolist() for v in variants]))
 """
 READING_PATH = [
-    *("gaussians", "encapsulation", "divergences/base", "divergences/kl", "divergences/renyi"),
-    *("divergences/elk", "losses", "hierarchy", "negatives", "transforms", "minibatch", "adam"),
-    "training",
+    *("gaussians", "divergences/base", "divergences/kl", "losses", "hierarchy", "negatives"),
+    *("transforms", "minibatch", "adam", "training"),
+    *("divergences/renyi", "divergences/elk", "encapsulation"),
 ]
 
 
@@ -43,16 +45,23 @@ def test_an_edited_kernel_takes_effect_on_the_next_run(python, tmp_path):
 
 def test_importing_is_silent_and_compiles_nothing(python):
     script = (
-        "import sys, numba.core.event as event\n"
-        "with event.install_recorder('numba:compile') as compiles:\n"
-        "    import doe_np, doe_np.cli\n"
-        "print(len(compiles.buffer), {'matplotlib', 'nltk'} & set(sys.modules))"
+        "import sys, doe_np, doe_np.cli\nprint({'matplotlib', 'nltk', 'numba'} & set(sys.modules))"
     )
-    assert python("-c", script) == "0 set()\n"
+    assert python("-c", script) == "set()\n"
+
+
+def test_the_reading_path_is_short_and_the_readme_lists_it_in_order():
+    sources = {name: (PACKAGE / f"{name}.py").read_text() for name in READING_PATH}
+    assert sum(source.count("\n") for source in sources.values()) <= 1050
+    readme = (PACKAGE.parent / "README.md").read_text(encoding="utf-8")
+    assert re.findall(r"\]\(doe_np/([\w/]+)\.py\)", readme) == READING_PATH
+    main_path = READING_PATH[: READING_PATH.index("training") + 1]
+    for name, following in itertools.pairwise(main_path):
+        assert re.search(rf"Read next: \S*{Path(following).name}\.py", sources[name]), name
 
 
 def test_the_reading_path_stands_alone():
-    plumbing = ["checks", "compiler", "fast_exp", "prefetch", "threads"]
+    plumbing = ["checks", "compiler", "fast_exp", "divergences/reverse", "selection", "threads"]
     allowed = {"doe_np." + name.replace("/", ".") for name in READING_PATH + plumbing}
     for name in READING_PATH:
         for node in ast.walk(ast.parse((PACKAGE / f"{name}.py").read_text())):

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from doe_np.divergences.elk import ELK
-from doe_np.divergences.kl import KL, REVERSE_KL
+from doe_np.divergences.kl import KL
 from doe_np.divergences.renyi import renyi_divergence
+from doe_np.divergences.reverse import REVERSE_KL
 from doe_np.gradcheck import central_differences
 from doe_np.losses import order_loss, ranking_loss
 from doe_np.minibatch import Objective, group_by_row, loss_and_gradient

@@ -11,7 +11,7 @@ Read next: ../losses.py. renyi.py and elk.py have the same shape as this file, a
 import numpy as np
 
 from doe_np.compiler import HALF, ONE, ZERO, Floats, kernel, prange
-from doe_np.divergences.base import Batch, Divergence, Terms, reverse
+from doe_np.divergences.base import Batch, Divergence, Terms
 
 
 def kl_terms(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Floats) -> Terms:
@@ -63,4 +63,3 @@ def kl_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats)
 
 
 KL = Divergence("kl", kl_terms, kl_forward, kl_backward)
-REVERSE_KL = reverse(KL, "reverse-kl")  # asks the parent to fit inside the child

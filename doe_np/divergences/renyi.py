@@ -12,8 +12,9 @@ from functools import partial
 import numpy as np
 
 from doe_np.compiler import HALF, ZERO, Floats, kernel, prange
-from doe_np.divergences.base import Batch, Divergence, Terms, reverse
+from doe_np.divergences.base import Batch, Divergence, Terms
 from doe_np.divergences.kl import KL
+from doe_np.divergences.reverse import reverse
 
 
 def renyi_terms(

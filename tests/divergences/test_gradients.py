@@ -10,6 +10,7 @@ import pytest
 import doe_np as doe
 from doe_np import encapsulation, nested
 from doe_np.divergences import elk, kl, renyi
+from doe_np.divergences.reverse import REVERSE_KL
 from doe_np.experiments import baselines
 from doe_np.gradcheck import BLOCKS, examine
 
@@ -19,7 +20,7 @@ JOINT_TERMS = {"log_det": VARIANCES, "mahalanobis": BLOCKS}
 # Each divergence, and the blocks on which each of its terms depends.
 CASES = {
     "kl": (kl.KL, KL_TERMS),
-    "reverse_kl": (kl.REVERSE_KL, KL_TERMS | {"mahalanobis": (*MEANS, "log_var_f")}),
+    "reverse_kl": (REVERSE_KL, KL_TERMS | {"mahalanobis": (*MEANS, "log_var_f")}),
     "elk": (elk.ELK, JOINT_TERMS),
     **{f"renyi_{a}": (renyi.renyi_divergence(a), JOINT_TERMS) for a in (-0.5, 0.2, 0.5, 0.9, 2)},
     "encapsulation": (encapsulation.encapsulation(-6), {"log_reach": BLOCKS}),

@@ -8,8 +8,9 @@ from scipy import integrate, stats
 
 import doe_np as doe
 from doe_np.divergences.elk import ELK
-from doe_np.divergences.kl import KL, REVERSE_KL
+from doe_np.divergences.kl import KL
 from doe_np.divergences.renyi import renyi_divergence
+from doe_np.divergences.reverse import REVERSE_KL
 
 REFERENCE = (0, 0, 1, np.log(4))
 gaussians = st.tuples(st.floats(-1.5, 1.5), st.floats(-0.2, 0.2))
