@@ -8,6 +8,7 @@ changes, so it would go on running the old callee.
 """
 
 import functools
+import os
 import threading
 import types
 from collections.abc import Callable
@@ -59,6 +60,8 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
 
 def _build(function: Any, parallel: bool) -> Callable[..., Any]:
+    if os.environ.get("NUMBA_DISABLE_JIT") == "1":
+        return function
     import numba
 
     from doe_np.prefetch import compiled_prefetch

@@ -9,14 +9,14 @@ It works in float64 with variances near 1, one block of parameters at a time. At
 the gradient by the means is some 40,000 times that by a log variance, and would hide its faults.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from doe_np.checks import InputError, whole_number
 from doe_np.compiler import Floats
-from doe_np.divergences.base import Batch, Divergence
+from doe_np.divergences.base import Batch, Divergence, Terms
 
 BLOCKS = ("mu_f", "log_var_f", "mu_g", "log_var_g")
 STEP, TOLERANCE = 1e-5, 1e-5
@@ -74,48 +74,56 @@ def examine(
     faults = _compare("value", out, terms)[1]
     slots = (d_mu[:, 0], d_log_var[:, 0], d_mu[:, 1], d_log_var[:, 1])
     for position, (block, slot) in enumerate(zip(BLOCKS, slots, strict=True)):
-        slopes = _term_slopes(divergence, blocks, position)
+        slopes = term_slopes(divergence.terms, blocks, position)
         coefficients, wrong = _compare(f"d/d {block}", slot / upstream[:, None], slopes)
         findings += [Finding(block, term, value) for term, value in coefficients.items()]
         faults += wrong
     return findings, faults
 
 
-def _term_slopes(divergence: Divergence, blocks: list[Floats], position: int) -> dict[str, Floats]:
-    """Each term's slope along one block, shape (pairs, d)."""
+def term_slopes(terms: Callable[..., Terms], blocks: Sequence[Floats], position: int) -> Terms:
+    """Each term's slope along one of the four blocks, in that block's shape."""
 
     def terms_at(shift: Floats) -> Floats:  # the pairs are independent, so all move at once
         moved = [block + shift * (place == position) for place, block in enumerate(blocks)]
-        return np.array(np.broadcast_arrays(*divergence.terms(*moved).values()))
+        return np.array(np.broadcast_arrays(*terms(*moved).values()))
 
-    slopes = central_differences(terms_at, np.zeros(blocks[0].shape[1]))
-    return dict(zip(divergence.terms(*blocks), slopes.transpose(1, 2, 0), strict=True))
+    slopes = central_differences(terms_at, np.zeros(blocks[0].shape[-1]))
+    return dict(zip(terms(*blocks), np.moveaxis(slopes, 0, -1), strict=True))
 
 
-def _compare(
-    what: str, found: Floats, parts: dict[str, Floats]
-) -> tuple[dict[str, float], list[str]]:
+def fit_mix(target: Floats, parts: Terms) -> tuple[dict[str, float], bool]:
+    """The mix of the parts that is nearest to `target`, and whether it is all but equal."""
+    basis = np.reshape(
+        [np.broadcast_to(part, target.shape) for part in parts.values()], (-1, target.size)
+    )
+    mix = np.linalg.lstsq(basis.T, target.ravel(), rcond=1e-8)[0] if parts else np.empty(0)
+    fits = np.abs(target.ravel() - mix @ basis).max() <= _allowance(parts)
+    return dict(zip(parts, mix.tolist(), strict=True)), bool(fits)
+
+
+def _allowance(parts: Terms) -> float:
+    return TOLERANCE * max([1e-2, *(np.abs(part).max() for part in parts.values())])
+
+
+def _compare(what: str, found: Floats, parts: Terms) -> tuple[dict[str, float], list[str]]:
     """Write `found` as a mix of the parts that are not zero. Return the mix, and its faults."""
     if not np.isfinite(found).all():
         return {}, [f"{what}: some entries are not finite, or were never written"]
     live = {name: part for name, part in parts.items() if np.abs(part).max() > 1e-8}
-    basis = np.reshape(
-        [np.broadcast_to(part, found.shape) for part in live.values()], (-1, found.size)
-    )
     # Fitting the error keeps every coefficient at 1 when two terms happen to have the same slope.
-    error = found.ravel() - basis.sum(axis=0)
-    excess = np.linalg.lstsq(basis.T, error, rcond=1e-8)[0] if live else np.empty(0)
-    coefficients = {name: float(1 + value) for name, value in zip(live, excess, strict=True)}
-    allowed = TOLERANCE * max(np.abs(basis).max(initial=0), 1e-2)
-    if np.abs(error).max() <= allowed:
+    error = found - sum(live.values())
+    excess, fits = fit_mix(error, live)
+    coefficients = {name: 1 + value for name, value in excess.items()}
+    if np.abs(error).max() <= _allowance(live):
         return coefficients, []
-    if np.abs(error - excess @ basis).max() > allowed:
+    if not fits:
         return coefficients, [
             f"{what}: no mix of its terms ({', '.join(live) or 'none depends on it'}) fits, so one "
             f"has the wrong form or upstream is misused; off by up to {np.abs(error).max():.3g}"
         ]
     return coefficients, [
-        f"{what}: {name} has coefficient {value:.4g}, and should have 1"
+        f"{what}: {name} has coefficient {round(value, 6) + 0.0:.4g}, and should have 1"
         for name, value in coefficients.items()
         if abs(value - 1) > TOLERANCE / 10
     ]

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from doe_np.checks import InputError
-from doe_np.cli import models, reproduce
+from doe_np.cli import classroom, exercises, models, reproduce
 
 
 class _Commands(click.Group):
@@ -30,7 +30,10 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[models.train, models.is_a, models.plot, reproduce.reproduce],
+    commands=[
+        *(models.train, models.is_a, models.plot, reproduce.reproduce),
+        *(exercises.exercises, classroom.play, classroom.doctor),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="doe-np")

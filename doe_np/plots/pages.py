@@ -50,8 +50,8 @@ def model_figure(model: Model, names: Iterable[str] | None = None) -> Figure:
     return figure
 
 
-def add_title(ax: Axes, title: str) -> None:
-    ax.set_title(title, loc="left", size=12, weight="bold", color=style.INK, pad=10)
+def add_title(ax: Axes, title: str, size: float = 12) -> None:
+    ax.set_title(title, loc="left", size=size, weight="bold", color=style.INK, pad=10)
 
 
 def add_caption(figure: Figure, *paragraphs: str) -> None:

@@ -1,0 +1,51 @@
+"""The exercises, in order."""
+
+import importlib
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from doe_np.checks import one_of
+
+STUBS = Path(__file__).parent / "stubs"
+
+
+class Exercise(NamedTuple):
+    number: int
+    name: str
+    title: str
+    group: str
+    minutes: int
+    compiles: bool = False  # the rest run as plain Python, where errors point at a line
+
+    @property
+    def file(self) -> str:
+        return f"ex{self.number:02}_{self.name}.py"
+
+    @property
+    def checks(self) -> ModuleType:
+        return importlib.import_module(f"doe_np.exercises.checks.{self.name}")
+
+
+EXERCISES = [
+    Exercise(1, "level_sets", "Draw a concept", "lab1", 10),
+    Exercise(2, "kl", "The KL divergence", "lab1", 15),
+    Exercise(3, "gradient_check", "A gradient checker", "lab1", 15),
+    Exercise(4, "kl_gradients", "The gradients of KL", "lab1", 25),
+    Exercise(5, "parents", "Why parents grow", "lab1", 10),
+    Exercise(6, "loss", "The loss", "lab2", 25),
+    Exercise(7, "adam", "Adam", "lab2", 15),
+    Exercise(8, "negatives", "False pairs", "lab2", 15),
+    Exercise(9, "kernels", "Compile it, and share it among threads", "lab2", 20, compiles=True),
+    Exercise(10, "new_divergence", "A new divergence", "homework", 90),
+    Exercise(11, "containment", "Is KL containment?", "homework", 60),
+    Exercise(12, "audit", "Audit a claim", "homework", 150, compiles=True),
+]
+
+
+def chosen(words: Iterable[str]) -> list[Exercise]:
+    """The exercises that these numbers or groups name, in order. With none, all of them."""
+    known = [str(each.number) for each in EXERCISES] + ["lab1", "lab2", "homework"]
+    wanted = {one_of("exercise", word.lstrip("0") or word, known) for word in words}
+    return [each for each in EXERCISES if not wanted or wanted & {str(each.number), each.group}]

@@ -1,0 +1,1 @@
+"""One module for each exercise. Each lists its PARTS, and may have a `draw`."""

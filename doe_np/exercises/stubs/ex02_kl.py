@@ -1,0 +1,23 @@
+"""Exercise 2: the KL divergence.
+
+"f is a g" should cost little when f lies inside g. The paper measures that cost by KL(f || g), the
+mean of log f(x) - log g(x) when x is drawn from f. For Gaussians with means mu and covariances S
+in d dimensions, its Eq. 3 says
+
+    2 KL(f || g) =   log(det S_g / det S_f)                 we call this term log_det
+                   + tr(S_g^-1 S_f)                         trace
+                   + (mu_f - mu_g)' S_g^-1 (mu_f - mu_g)    mahalanobis
+                   - d                                      constant
+
+Our covariances are diagonal, with exp(log_var) down the diagonal, so you need no matrices.
+N(1, 4) means a mean of 1 and a variance of 4.
+
+    doe-np exercises check 2
+"""
+
+import numpy as np
+
+
+def kl(mu_f, log_var_f, mu_g, log_var_g):
+    """KL(f || g): one number. Each argument has shape (d,)."""
+    raise NotImplementedError  # replace this line with your answer

@@ -1,0 +1,29 @@
+"""Exercise 3: a gradient checker.
+
+A wrong gradient rarely crashes. It just trains badly. So before you derive one, build the tool that
+will catch your slips. A slope can be measured with no calculus, by a central difference:
+
+    slope along entry i  ~  (function(x with h added to entry i)
+                             - function(x with h taken from entry i)) / (the distance between them)
+
+    doe-np exercises check 3
+"""
+
+import numpy as np
+
+
+def central_differences(function, x, h):
+    """The slope of `function` along each entry of x. Shape (n,), like x.
+
+    `function` takes an array of shape (n,) and gives one number. Leave x as you found it.
+    """
+    raise NotImplementedError  # replace this line with your answer
+
+
+def relative_error(derived, measured):
+    """How far apart two gradients of shape (n,) are, as a share of their size: one number.
+
+    It should be near 0 when they agree and large when they do not, whether the gradients themselves
+    are huge or tiny. Two gradients that are both all zeros agree.
+    """
+    raise NotImplementedError  # replace this line with your answer

@@ -1,0 +1,55 @@
+"""Exercise 12: audit a claim.
+
+Choose one question, and answer it in two pages, with a prediction made beforehand, a baseline, five
+seeds and one figure. A person marks the design (40%), the evidence (40%) and the limitations (20%).
+
+    Does gamma > 0 help?
+    Does S2 buy a sense of direction, at a cost in accuracy?
+    Does a concept's volume follow its depth, or its number of descendants?
+    How much of the paper's accuracy comes from test pairs that are also training pairs?
+    Does a taxonomy of your own fit in two dimensions?
+
+The checker tests only that your tools are honest. Run this file to record your five seeds in
+ex12_results.json, and hand in both files with your report.
+
+    python ex12_audit.py
+    doe-np exercises check 12 --rerun
+
+You will want doe.load_wordnet("mammal.n.01"), doe.Hierarchy.from_edges(pairs of names) and
+doe.train(hierarchy, dim=, gamma=, margin=, beta=, negatives=, epochs=, closure=, seed=). A
+hierarchy has .names and .closure, and a model has .divergence(f, g) and .log_volume(name).
+"""
+
+import numpy as np
+
+import doe_np as doe
+from doe_np.exercises.given import record_seeds
+
+
+def split(pairs, seed):
+    """Deal a list of pairs at random into (train, validation, test), three lists of pairs.
+
+    The list may hold a pair more than once. No pair may end up in two parts.
+    """
+    raise NotImplementedError  # replace this line with your answer
+
+
+def score(validation, test):
+    """(threshold, accuracy on test), for the rule "yes if the divergence is at most threshold".
+
+    Each argument is (divergences of true pairs, divergences of false pairs). Choose the threshold
+    that an honest experimenter would expect to be the most accurate.
+    """
+    raise NotImplementedError  # replace this line with your answer
+
+
+def experiment(seed):
+    """Run everything for one seed, in under five minutes. Return a dict of named numbers.
+
+    One of the names must be "baseline".
+    """
+    raise NotImplementedError  # replace this line with your answer
+
+
+if __name__ == "__main__":
+    record_seeds(experiment, __file__)

@@ -1,0 +1,24 @@
+import matplotlib
+from click.testing import CliRunner
+
+from doe_np.cli import classroom, main
+
+
+def test_without_a_display_play_saves_a_picture_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    matplotlib.use("agg")
+    result = CliRunner().invoke(main, "play")
+    assert "No window can open" in result.stderr and result.stdout == "Saved playground.png\n"
+    assert (tmp_path / "playground.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_doctor_reports_each_step_and_goes_on_past_a_failure(python, monkeypatch):
+    printed = python("-m", "doe_np", "doctor", MPLBACKEND="agg")
+    assert "82,115 nouns" in printed and "threads:" in printed and printed.endswith("Ready.\n")
+
+    def broken():
+        raise OSError("no compiler")
+
+    monkeypatch.setattr(classroom, "_compiler", broken)
+    result = CliRunner().invoke(main, "doctor")
+    assert result.exit_code == 1 and "no compiler" in result.stdout and "checker" in result.stdout

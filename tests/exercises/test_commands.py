@@ -1,0 +1,174 @@
+"""The commands, with a student's code in a process of its own."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from nbclient import NotebookClient
+
+from doe_np.cli import main
+
+RETURN = "return 0.5 * (log_det + trace + mahalanobis - len(mu_f))"
+
+
+@pytest.fixture
+def run(solved, monkeypatch):
+    monkeypatch.chdir(solved)
+    return lambda line: CliRunner().invoke(main, f"exercises {line}", catch_exceptions=False)
+
+
+def test_start_never_overwrites_work(run):
+    assert "Wrote 15 files" in run("start new/labs").stdout
+    Path("new/labs/ex02_kl.py").write_text("mine")
+    Path("new/labs/ex03_gradient_check.py").unlink()
+    assert "Wrote 1 " in run("start new/labs").stdout
+    assert Path("new/labs/ex02_kl.py").read_text() == "mine"
+    result = run("check 3 --folder new/labs")
+    assert result.exit_code == 1 and "not started" in result.stdout
+
+
+def test_list_and_hint(run):
+    assert len(run("list").stdout.splitlines()) == 12
+    assert "--level 2" in run("hint 4").stdout and "3 of 3" in run("hint 4 --level 3").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("check 13", "unknown exercise '13'"),
+        ("check 1 --folder ..", "cd ../solved"),
+        ("hint 0", "1<=x<=12"),
+        ("start ex02_kl.py", "is a file"),
+        ("train -o no/lab2.png", "the folder no does not exist"),
+        ("grade .", "is one submission"),
+        ("grade nowhere", "not a folder"),
+        ("grade .. -o no/grades", "the folder no does not exist"),
+    ],
+)
+def test_bad_input_exits_with_2(run, line, cause):
+    result = run(line)
+    assert result.exit_code == 2 and cause in result.stderr.replace("\\", "/")
+
+
+def test_every_solution_passes_and_the_audit_regenerates(run, altered, python):
+    python(altered(12, ('"epochs": 100', '"epochs": 10')))
+    result = run("check --rerun")
+    assert result.exit_code == 0 and "12 of 12 passed" in result.stdout, result.stdout
+    assert "skipped" not in result.stdout and result.stdout.isascii()
+    runs = json.loads(Path("ex12_results.json").read_text())
+    better = {
+        seed: {name: 0.5 + value for name, value in run.items()} for seed, run in runs.items()
+    }
+    Path("ex12_results.json").write_text(json.dumps(better))
+    assert "and now gives" in run("check 12 --rerun").stdout
+
+
+@pytest.mark.parametrize("number", [1, 11])
+def test_the_answer_is_drawn(run, number):
+    assert "Saved" in run(f"check {number}").stdout
+    assert Path(f"ex{number:02}_picture.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("return (log_det +* trace)", "SyntaxError"),
+        ("return log_det + tarce", "NameError: name 'tarce'"),
+        ("return np.linalg.inv(var_g)", "LinAlgError"),
+        ("return kl(mu_f, log_var_f, mu_g, log_var_g)", "RecursionError"),
+        ("raise SystemExit(0)", "SystemExit"),
+        ("return input()", "EOFError"),
+        ("return var_f / var_g", "returned shape (3,), where one number was due"),
+        ("return 'two'", "where real numbers"),
+        ("pass", "returned None"),
+        ("trace = np.log(-trace)\n    return trace", "NaN or infinity: invalid value"),
+        ("return float('nan')", "NaN or infinity"),
+        ("while True: print('again')", "Does a loop never end?"),
+        ("return 9**9**9**len(mu_f)", "Does a loop never end?"),
+        ("import ctypes; ctypes.string_at(0)", "Python itself crashed"),
+    ],
+)
+def test_a_broken_file_gets_a_short_message_with_its_line(run, altered, fault, cause):
+    source = altered(2, (RETURN, fault)).read_text()
+    line = source[: source.index(f"    {fault}\n    # END")].count("\n") + 1
+    result = run("check 2 --time-limit 1")
+    assert result.exit_code == 1 and cause in " ".join(result.stdout.split())
+    assert f"ex02_kl.py, line {line}:" in result.stdout
+    assert len(result.stdout.splitlines()) < 20 and "Traceback" not in result.stdout
+
+
+def test_a_file_as_windows_saves_it_passes_beside_a_file_named_like_a_library(run):
+    source = Path("ex02_kl.py").read_text() + "# \N{GREEK SMALL LETTER MU}\nimport random\n"
+    Path("ex02_kl.py").write_text(source, encoding="utf-8-sig", newline="\r\n")
+    Path("random.py").write_text("1 / 0")
+    assert run("check 2").exit_code == 0
+
+
+def test_without_the_compiler_exercise_9_is_not_yet_passed(run):
+    result = run("check 9 --no-jit")
+    assert result.exit_code == 1 and "leave out --no-jit" in result.stdout
+
+
+def test_one_thread_cannot_show_a_race_and_says_so(run, monkeypatch):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
+    assert "race not tested" in " ".join(run("check 9").stdout.split())
+
+
+def test_training_uses_the_pieces_that_pass(run, altered):
+    altered(4, ("(mu_g - mu_f)", "(mu_f - mu_g)"))
+    altered(7, ("    state.t += 1", "    state.t += 1\n    if state.t == 400: print('my Adam')"))
+    printed = run("train").stdout
+    assert "KL: the package's" in printed and "Adam: yours" in printed and "my Adam" in printed
+    assert "210 of all 210" in printed and Path("lab2.png").stat().st_size > 10_000
+
+
+def test_one_bad_submission_does_not_stop_grading(run, solved, tmp_path):
+    handed_in = tmp_path / "class"
+    endless = ("return (mu_f - mu_g) / np.exp(log_var_g)", "while True: pass")
+    for name, edit in {
+        "=right": ("", ""),
+        "endless/labs": endless,
+        "exits": ("import numpy as np", "import os; os._exit(0)"),
+    }.items():
+        path = Path(shutil.copytree(solved, handed_in / name)) / "ex04_kl_gradients.py"
+        path.write_text(path.read_text().replace(*edit))
+    shutil.make_archive(handed_in / "zipped", "zip", tmp_path, "solved")
+    (handed_in / "cut.zip").write_bytes((handed_in / "zipped.zip").read_bytes()[:500])
+    (handed_in / "empty").mkdir()
+    before = sorted(handed_in.rglob("*"))
+    assert run("grade ../class 4 --seed 7 --time-limit 2 -o marks").exit_code == 1
+    with Path("marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["submission"]: row for row in csv.DictReader(file)}
+    points = {name: int(row["ex04"]) for name, row in rows.items()}
+    assert points == {
+        "'=right": 4,
+        "cut.zip": 0,
+        "empty": 0,
+        "endless": 3,
+        "exits": 0,
+        "zipped.zip": 4,
+    }
+    assert "no exercises" in rows["empty"]["to review"]
+    details = json.loads(Path("marks.json").read_text())
+    assert details["seed"] == 7 and "never end" in details["submissions"][3]["checks"][0]["message"]
+    assert sorted(handed_in.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("lab", "expected"), [("lab1", "Why parents grow: passed"), ("lab2", "yes (")]
+)
+def test_a_notebook_runs_from_top_to_bottom(run, lab, expected):
+    for number in (6, 9):  # the notebook puts stubs in their place
+        next(Path().glob(f"ex{number:02}*")).unlink()
+    run("start .")
+    notebook = nbformat.read(f"{lab}.ipynb", nbformat.NO_CONVERT)
+    nbformat.validate(notebook)
+    NotebookClient(notebook, timeout=200).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    printed = "".join(output.get("text", "") for output in outputs)
+    assert expected in printed and "Error" not in printed
+    assert any("image/png" in output.get("data", {}) for output in outputs)

@@ -1,0 +1,244 @@
+"""Each common wrong answer, made by spoiling a solution, and the words that should explain it."""
+
+import pytest
+
+AXES = "np.sqrt(np.exp(log_var) * max(room, 0))"
+OTHERS = "family(w, children) - family(u, children) - {w}"
+STEP = "rate * m_hat / (np.sqrt(v_hat) + EPSILON)"
+ADD_AT = "np.add.at(gradient, pairs, upstream[:, None, None] * slots)"
+ROOM_G = "room_g = -2 * np.log(eta) - np.log(2 * np.pi * var_g)"
+GUARD = "if room_f <= 0 or room_g <= 0:\n        return room_f <= 0\n    "
+
+# exercise, the part that should fail, the diagnosis, and the edits that cause it
+SLIPS = [
+    (1, "half_axes", "its standard deviation", (AXES, "np.exp(log_var) * max(room, 0) ** 0.5")),
+    (1, "half_axes", "diameters", (AXES, f"2 * {AXES}")),
+    (1, "half_axes", "a radius already", (AXES, f"{AXES} / 2")),
+    (1, "half_axes", "normalising constant", ("log_peak - np.log(eta)", "-np.log(eta)")),
+    (1, "half_axes", "2 pi is missing", ("len(log_var) * np.log(2 * np.pi) + ", "")),
+    (1, "half_axes", "density at your tips", (AXES, f"1.3 * {AXES}")),
+    (1, "the empty set", "The region is empty", ("max(room, 0)", "room")),
+    (1, "log_volume", "Take its logarithm", ("n np.sum(log_var)", "n np.prod(np.exp(log_var))")),
+    (2, "kl", "half is missing", ("0.5 * (", "(")),
+    (2, "kl", "-d in all", ("- len(mu_f)", "- 1")),
+    (2, "kl", "log is inverted", ("log_var_g - log_var_f", "log_var_f - log_var_g")),
+    (2, "kl", "divided by var_f", ("** 2 / var_g", "** 2 / var_f")),
+    (
+        2,
+        "kl",
+        "as if it were a variance",
+        ("np.exp(log_var_f), np.exp(log_var_g)", "log_var_f, log_var_g"),
+    ),
+    (
+        2,
+        "kl",
+        "changed places",
+        ("mu_f, log_var_f, mu_g, log_var_g", "mu_g, log_var_g, mu_f, log_var_f"),
+    ),
+    (2, "kl", "the term that has the means", ("(mu_f - mu_g) ** 2", "abs(mu_f - mu_g)")),
+    (2, "kl", "how you compare the two", ("np.sum(var_f / var_g)", "np.sum((var_f / var_g) ** 2)")),
+    (3, "central_differences", "one-sided", ("function(below)) / (2 * h)", "function(x)) / h")),
+    (3, "central_differences", "doubled", ("(2 * h)", "h")),
+    (3, "central_differences", "land in one array", ("x.copy(), x.copy()", "x, x")),
+    (3, "central_differences", "changed its argument", ("x.copy(), x.copy()", "x, x.copy()")),
+    (3, "relative_error", "0 / 0", (" if size > 0 else 0.0", "")),
+    (3, "relative_error", "share of their size", (" / size if size > 0 else 0.0", "")),
+    (
+        3,
+        "relative_error",
+        "lets a flipped sign",
+        ("(derived - measured)", "(abs(derived) - abs(measured))"),
+    ),
+    (
+        4,
+        "by_log_var_g",
+        "by var_g, not by log_var_g",
+        ("- mahalanobis)", "- mahalanobis) / np.exp(log_var_g)"),
+    ),
+    (
+        4,
+        "by_log_var_f",
+        "by var_f, not by log_var_f",
+        ("log_var_g) - 1)", "log_var_g) - 1) / np.exp(log_var_f)"),
+    ),
+    (4, "by_log_var_g", "depends on var_g too", (" - mahalanobis)", ")")),
+    (4, "by_log_var_g", "cost more, or less", ("- mahalanobis)", "+ mahalanobis)")),
+    (4, "by_mu_g", "must cancel", ("(mu_g - mu_f)", "(mu_f - mu_g)")),
+    (5, "predict", "only averages", ("0.0, 1.1", "0.0, 0.1")),
+    (5, "step", "uphill", ("-= rate", "+= rate")),
+    (
+        5,
+        "step",
+        "collapse",
+        ("    return mu, log_var", "    mu[1:] += rate * d_mu\n    return mu, log_var"),
+    ),
+    (
+        6,
+        "order_loss",
+        "measured on D",
+        ("margin - false_penalty", "margin - false"),
+        (" & (false_penalty > 0)", ""),
+    ),
+    (6, "order_loss", "measured on D", ("margin - false_penalty", "margin - false")),
+    (6, "order_loss", "dead zone", (" & (false_penalty > 0)", "")),
+    (
+        6,
+        "order_loss",
+        "That is Eq. 1",
+        ("margin - false_penalty", "margin + true_penalty - false_penalty"),
+        ("np.where(true_penalty > 0,", "np.where((true_penalty > 0) & (shortfall > 0),"),
+        ("np.sum(true_penalty) + ", ""),
+    ),
+    (6, "order_loss", "Is it a sum", ("np.sum(", "np.mean(")),
+    (
+        6,
+        "table_gradient",
+        "listed twice",
+        (ADD_AT, "gradient[pairs] += upstream[:, None, None] * slots"),
+    ),
+    (6, "table_gradient", "upstream is never used", ("upstream[:, None, None] * ", "")),
+    (7, "the step", "count from t = 0", ("**state.t", "**(state.t - 1)")),
+    (
+        7,
+        "the step",
+        "under the square root",
+        ("np.sqrt(v_hat) + EPSILON", "np.sqrt(v_hat + EPSILON)"),
+    ),
+    (7, "the state", "start afresh", ("m[:] =", "m ="), ("v[:] =", "v =")),
+    (
+        7,
+        "the state",
+        "rose by 2",
+        ("    state.t += 1\n", ""),
+        ("        m[:]", "        state.t += 1\n        m[:]"),
+    ),
+    (7, "the step", "Neither m nor v", (STEP, "rate * m / (np.sqrt(v) + EPSILON)")),
+    (7, "the step", "and m is not", ("rate * m_hat", "rate * m")),
+    (7, "the step", "and v is not", ("np.sqrt(v_hat)", "np.sqrt(v)")),
+    (7, "the step", "weights did not change", ("weight -= ", "weight = weight - ")),
+    (8, "s2", "the true pair back", ("return general, specific", "return specific, general")),
+    (8, "s4", "It should be (v, u)", ("(pick(others, rng), u)", "(u, pick(others, rng))")),
+    (
+        8,
+        "family",
+        "only u's children",
+        ("*(family(child, children) for child in children[u])", "children[u]"),
+    ),
+    (8, "s4", "only from its children", (OTHERS, "set(children[w]) - family(u, children)")),
+    (8, "family", "missing from its own", ("{u}.union(", "set(children[u]).union(")),
+    (
+        8,
+        "s4",
+        "since v is in A(u)",
+        (OTHERS, "family(w, children) - (family(u, children) - {u}) - {w}"),
+    ),
+    (8, "s4", "v is w itself", (OTHERS, "family(w, children) - family(u, children)")),
+    (
+        8,
+        "s4",
+        "never stops",
+        (
+            "    return (pick(others, rng), u) if others else None",
+            "    while (v := pick(children, rng)) not in others:\n        pass\n    return v, u",
+        ),
+    ),
+    (
+        9,
+        "kl_slots, threaded",
+        "scratch space",
+        (
+            "    for p in prange(len(pairs)):\n        f, g = pairs[p, 0], pairs[p, 1]\n",
+            "    gap = np.zeros(d)\n"
+            "    for p in prange(len(pairs)):\n"
+            "        f, g = pairs[p, 0], pairs[p, 1]\n"
+            "        gap[:] = mu[f] - mu[g]\n",
+        ),
+        ("= mu[f, i] - mu[g, i],", "= gap[i],"),
+    ),
+    (9, "add_up, threaded", "one sum is lost", "add_up = racy_add_up"),
+    (9, "add_up, threaded", "no prange loop", ("prange(rows)", "range(rows)")),
+    (9, "add_up, plain", "np.empty", ("np.zeros((rows", "np.empty((rows")),
+    (
+        9,
+        "add_up, compiled",
+        "cannot compile",
+        (
+            "        for p in range(len(pairs)):",
+            "        np.add.at(totals, row, 0)\n        for p in range(len(pairs)):",
+        ),
+    ),
+    (9, "seconds_per_call", "includes the compiling", ("work()  # the first call compiles", "")),
+    (
+        10,
+        "renyi",
+        "wrong variance",
+        ("alpha * np.exp(log_var_g) + (1 - alpha) *", "(1 - alpha) * np.exp(log_var_g) + alpha *"),
+    ),
+    (
+        10,
+        "renyi",
+        "textbook's scale",
+        (
+            "return 0.5 * np.sum((mu_f - mu_g) ** 2 / mixed",
+            "return alpha / 2 * np.sum((mu_f - mu_g) ** 2 / mixed",
+        ),
+    ),
+    (10, "renyi", "an abs", ("    if np.any(mixed", "    mixed = abs(mixed)\n    if np.any(mixed")),
+    (10, "by log_var_f", "<f, f> is treated as a constant", (" - 0.25", "")),
+    (
+        10,
+        "cauchy_schwarz",
+        "<g, g> is treated as a constant",
+        ("(log_var_f + log_var_g) / 2", "log_var_f / 2"),
+    ),
+    (10, "through_the_norm", "projected away", (" - mu * (mu @ d_mu)", "")),
+    (10, "through_the_norm", "1 / |w| is missing", ("d_mu)) / length", "d_mu))")),
+    (11, "inside", "one standard deviation", (" * room_f)", ")"), (" * room_g)", ")")),
+    (11, "inside", "one radius", (ROOM_G, "room_g = room_f")),
+    (11, "inside", "one radius", ("var_f * room_f", "var_f * room_g")),
+    (11, "inside", "f's set is empty", (GUARD, "")),
+    (11, "inside", "g's set is empty", ("return room_f <= 0", "return True")),
+    (11, "inside", "The left end", ("abs(mu_f - mu_g)", "max(mu_f - mu_g, 0)")),
+    (11, "inside", "The right end", ("abs(mu_f - mu_g)", "max(mu_g - mu_f, 0)")),
+    (11, "nested_but_far", "KL is only", ("np.exp(-2 * least - 2)", "1e-4")),
+    (11, "near_but_not_nested", "f is inside g", ("np.sqrt(most), 1.0", "0.0, 1.0")),
+    (
+        11,
+        "near_but_not_nested",
+        "a level set is empty",
+        ("most), 1.0), (0.0, 1.0)", "most), 1e6), (0.0, 1e6)"),
+    ),
+    (11, "not_transitive", "KL(f || h) are", ("np.sqrt(gamma)", "1.0")),
+    (11, "nested_on_each", "sticks out of g's", ("0.95", "1.05")),
+    (12, "split", "in both", ("sorted(set(pairs))", "pairs")),
+    (12, "split", "another seed", ("default_rng(seed).perm", "default_rng(0).perm")),
+    (12, "score", "tuned on them", ("accuracy(value, *validation)", "accuracy(value, *test)")),
+    (12, "five seeds", "There is no ex12_results.json", ""),
+]
+
+
+@pytest.mark.parametrize("slip", SLIPS, ids=lambda slip: f"{slip[0]}-{slip[2]}")
+def test_a_wrong_answer_gets_its_own_diagnosis_and_no_other(slip, verdicts):
+    number, part, diagnosis, *edits = slip
+    found = next(iter(verdicts(number, *edits, only=part).values()))
+    assert found.status == "wrong" and diagnosis in found.message
+    others = {other[2] for other in SLIPS if other[0] == number} - {diagnosis}
+    ends = {"The left end", "The right end"}  # these name the failing case, beside any diagnosis
+    assert not [other for other in others - ends if other in found.message]
+    assert found.message.isascii()
+
+
+def test_a_message_names_the_parameter_the_term_the_slip_and_a_case(verdicts):
+    grid = verdicts(4, ("- mahalanobis)", "+ mahalanobis)"))
+    assert [verdict.status for verdict in grid.values()] == ["passed"] * 3 + ["wrong"]
+    assert grid["by_log_var_g"].message.splitlines() == [
+        "log_det ok; trace ok; mahalanobis has coefficient -1, expected 1.",
+        "If g widens, does the offset cost more, or less?",
+        "Redo by hand, for f = N(0, 1) and g = N(1, 4): expected 0.25, got 0.5.",
+    ]
+
+
+def test_two_slips_at_once_are_both_named(verdicts):
+    message = verdicts(2, ("0.5 * (", "("), ("- len(mu_f)", "- 1"))["kl"].message
+    assert "half is missing" in message and "-d in all" in message
+    assert "for f = N(0, 1) and g = N(1, 4)" in message

@@ -1,0 +1,170 @@
+"""Stubs are "not started", solutions pass, and so do right answers that are written another way."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from doe_np.exercises.answers import Answers
+from doe_np.exercises.catalogue import EXERCISES, STUBS
+from doe_np.exercises.hints import HINTS
+from doe_np.exercises.worker import judge
+
+TEACHING = Path(__file__).parents[2] / "docs" / "teaching"
+each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda each: each.file)
+
+OTHER_WAYS = {
+    1: """
+        import math
+        def log_volume(log_var):
+            return np.linalg.slogdet(np.diag(np.exp(log_var)))[1]
+        def half_axes(log_var, eta):
+            peak = 1 / math.sqrt(math.prod(2 * math.pi * math.exp(v) for v in log_var))
+            if peak <= eta:
+                return [0] * len(log_var)
+            return [math.sqrt(2 * math.exp(v) * math.log(peak / eta)) for v in log_var]
+    """,
+    2: """
+        def kl(mu_f, log_var_f, mu_g, log_var_g):
+            f, g, gap = np.diag(np.exp(log_var_f)), np.diag(np.exp(log_var_g)), mu_g - mu_f
+            inverse = np.linalg.inv(g)
+            total = np.einsum("ij,ji", inverse, f) + np.einsum("i,ij,j", gap, inverse, gap)
+            return float(total - len(gap) + np.log(np.linalg.det(g) / np.linalg.det(f))) / 2
+    """,
+    3: """
+        def central_differences(function, x, h):
+            slopes = []
+            for i, kept in enumerate(x.tolist()):
+                x[i] = kept + h
+                above = function(x)
+                x[i] = kept - h
+                slopes.append((above - function(x)) / 2 / h)
+                x[i] = kept
+            return slopes
+        def relative_error(a, b):
+            return np.max(abs(a - b) / np.maximum(1e-8, abs(a) + abs(b)))
+    """,
+    4: """
+        def by_mu_g(*blocks):
+            return [-slope for slope in by_mu_f(*blocks)]
+        def by_log_var_f(mu_f, log_var_f, mu_g, log_var_g):
+            return tuple(np.exp(a) / np.exp(b) / 2 - 0.5 for a, b in zip(log_var_f, log_var_g))
+    """,
+    5: """
+        def predict():
+            return [0, 1 + 1 / 10]
+        def step(mu, log_var, rate, reverse):
+            new = [list(mu), list(log_var)]
+            for child in zip(mu[1:], log_var[1:]):
+                pair = (mu[0], log_var[0], *child) if reverse else (*child, mu[0], log_var[0])
+                slopes = kl_gradients(*pair)
+                new[0][0] -= rate * slopes[0 if reverse else 2]
+                new[1][0] -= rate * slopes[1 if reverse else 3]
+            return new
+    """,
+    6: """
+        def order_loss(true, false, gamma, margin):
+            loss = sum(d - gamma for d in true if d > gamma)
+            loss += sum(min(margin, gamma + margin - d) for d in false if d < gamma + margin)
+            return loss, true > gamma, [-int(gamma < d < gamma + margin) for d in false]
+        def table_gradient(pairs, slots, upstream, rows):
+            return np.einsum("psr,psw,p->rw", np.eye(rows)[pairs], slots, upstream).tolist()
+    """,
+    7: """
+        def adam_step(weights, gradients, state, rate):
+            t = state.t = state.t + 1
+            state.m = [BETA1 * m + (1 - BETA1) * g for m, g in zip(state.m, gradients)]
+            state.v = [BETA2 * v + (1 - BETA2) * g * g for v, g in zip(state.v, gradients)]
+            size = rate * (1 - BETA2**t) ** 0.5 / (1 - BETA1**t)
+            for i in range(len(weights)):
+                weights[i] -= size * state.m[i] / (state.v[i] ** 0.5 + EPSILON)
+    """,
+    8: """
+        def family(u, children):
+            found = [u]
+            for concept in found:
+                found += children[concept]
+            return found
+        def s2(*pair):
+            return list(reversed(pair))
+        def s4(children, rng):
+            w = rng.choice([concept for concept in children if children[concept]])
+            below = family(w, children)[1:]
+            u, v = rng.choice(below), rng.choice(below)
+            return None if v in family(u, children) else [v, u]
+    """,
+    9: """
+        import numba
+        @numba.njit
+        def slopes(offset, trace, var_g):
+            return offset / var_g, (trace - 1) / 2, (1 - trace - offset**2 / var_g) / 2
+        @numba.njit(parallel=True)
+        def kl_slots(pairs, mu, log_var):
+            d, var = mu.shape[1], np.exp(log_var)
+            slots = np.zeros((len(pairs), 2, 2 * d))
+            for p in numba.prange(len(pairs)):
+                f, g = pairs[p]
+                for i in prange(d):
+                    pull, by_f, by_g = slopes(mu[f, i] - mu[g, i], var[f, i] / var[g, i], var[g, i])
+                    slots[p, 0, i], slots[p, 1, i] = pull, -pull
+                    slots[p, 0, d + i], slots[p, 1, d + i] = by_f, by_g
+            return slots
+        def add_up(pairs, slots, rows):
+            totals = np.zeros((rows, slots.shape[2]))
+            for i in prange(slots.shape[2]):
+                for p in range(len(pairs)):
+                    totals[pairs[p, 0], i] += slots[p, 0, i]
+                    totals[pairs[p, 1], i] += slots[p, 1, i]
+            return totals
+        def seconds_per_call(work, clock):
+            times = []
+            for _ in range(3):
+                start = clock()
+                work()
+                times.append(clock() - start)
+            return min(times)
+    """,
+    10: """
+        as_tuple = cauchy_schwarz_gradients
+        def cauchy_schwarz_gradients(*blocks):
+            return np.array(as_tuple(*blocks))
+        def through_the_norm(w, d_mu):
+            jacobian = np.eye(len(w)) / (w @ w) ** 0.5 - np.outer(w, w) / (w @ w) ** 1.5
+            return list(jacobian @ d_mu)
+    """,
+    11: """
+        def nested_but_far(least, eta):
+            return [[0.1, 1e-12], [0, 2]]
+        def near_but_not_nested(most, eta):
+            return np.array([[0, 1.001], [0, 1]])
+    """,
+}
+
+
+@each_exercise
+def test_a_stub_is_its_solution_less_the_answers_and_is_not_started(exercise):
+    stub_of = runpy.run_path(str(TEACHING / "make_stubs.py"))["stub_of"]
+    stub = (STUBS / exercise.file).read_text()
+    assert stub == stub_of(TEACHING / "solutions" / exercise.file), "run make_stubs.py"
+    assert "SOLUTION" not in stub and stub.isascii()
+    answers = Answers(STUBS / exercise.file)
+    assert {judge(part, answers).status for part in exercise.checks.PARTS} == {"not started"}
+
+
+@each_exercise
+def test_there_are_three_hints(exercise):
+    question, *others = HINTS[exercise.number]
+    assert "?" in question and len(others) == 2 and all(others)
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 8, 10, 11])
+def test_a_solution_passes_whatever_the_seed(number, verdicts):
+    for seed in range(4):
+        found = verdicts(number, seed=seed)
+        assert {verdict.status for verdict in found.values()} == {"passed"}, found
+
+
+@pytest.mark.parametrize("number", OTHER_WAYS)
+def test_a_right_answer_written_another_way_passes(number, verdicts):
+    found = verdicts(number, OTHER_WAYS[number])
+    assert {verdict.status for verdict in found.values()} == {"passed"}, found
