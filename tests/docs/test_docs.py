@@ -1,0 +1,67 @@
+"""The tutorial runs as printed, links lead somewhere, and every picture can be redrawn."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import doe_np as doe
+from doe_np.exercises.catalogue import EXERCISES
+from doe_np.experiments.claims import wrong_pairs
+
+ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+CHAPTERS = sorted(DOCS.glob("tutorial/[0-9]*.md"))
+FENCE = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda page: page.name)
+def test_each_snippet_prints_what_the_chapter_shows(chapter, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, names = text_of(chapter), {}
+    snippets = re.findall(r"```python\n([^`]*)```\n\n```text\n([^`]*)```", text)
+    assert len(snippets) == text.count("```python") > 0
+    for code, printed in snippets:
+        exec(code, names)
+        assert capsys.readouterr().out == printed
+    assert all(part in text for part in ("](../images/", "## By hand", "**Read**", "**Do**"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere_and_mathematics_is_in_the_form_that_github_renders(page):
+    prose = FENCE.sub("", text_of(page))
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(path), re.MULTILINE)
+            assert anchor in {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}
+    # Between bare dollars, Markdown would take underscores and backslashes for its own.
+    assert "$" not in re.sub(r"\$`[^`\n]+`\$|`[^`]*`", "", prose)
+    assert r"\operatorname" not in text_of(page)
+
+
+def test_one_script_draws_every_picture(tmp_path):
+    script = runpy.run_path(str(DOCS / "pictures.py"))
+    assert set(script["PICTURES"]) == {path.stem for path in DOCS.glob("images/*")}
+    for draw in script["TUTORIAL"]:
+        script["redraw"](draw.__name__, tmp_path)
+    assert len(list(tmp_path.glob("*.png"))) == len(CHAPTERS)
+
+
+def test_the_lecturers_pages_agree_with_the_package():
+    for each in EXERCISES:
+        row = f"| {each.number} | {each.title} | {each.minutes} |"
+        assert row in text_of(DOCS / "teaching" / "README.md")
+    for each in EXERCISES[9:]:
+        points = sum(part.points for part in each.checks.PARTS)
+        assert re.search(
+            rf"\| {each.number} \| \d+ \| {points}:", text_of(DOCS / "teaching" / "marking.md")
+        )
+    assert wrong_pairs(doe.load(DOCS / "teaching" / "living_things.npz")) == 0
