@@ -39,15 +39,15 @@ class RowAdam:
         self.t = 0  # steps taken
         t = np.arange(1, len(rates) + 1)
         self.step_sizes = rates * np.sqrt(1 - BETA2**t) / (1 - BETA1**t)
-        # reach[t]: how far a row would coast after step t, in units of its m / sqrt(v)
-        self.reach = np.zeros(len(rates) + 1)
+        # to_go[t]: how far a row would coast after step t, in units of its m / sqrt(v)
+        self.to_go = np.zeros(len(rates) + 1)
         for done in reversed(range(len(rates))):
-            self.reach[done] = RHO * (self.step_sizes[done] + self.reach[done + 1])
+            self.to_go[done] = RHO * (self.step_sizes[done] + self.to_go[done + 1])
 
     def read(self, rows: Ints) -> Floats:
         """The weights of these rows now, with the steps that they sat out made good."""
         weights = np.empty((len(rows), self.state.shape[2]), self.state.dtype)
-        _coast(self.state, self.stored_at, self.reach, self.t, rows, weights)
+        _coast(self.state, self.stored_at, self.to_go, self.t, rows, weights)
         return weights
 
     def step(self, rows: Ints, weights: Floats, gradient: Floats) -> None:
@@ -58,7 +58,7 @@ class RowAdam:
 
 
 @kernel
-def _coast(state: Floats, stored_at: Ints, reach: Floats, t: int, rows: Ints, out: Floats) -> None:
+def _coast(state: Floats, stored_at: Ints, to_go: Floats, t: int, rows: Ints, out: Floats) -> None:
     real = state.dtype.type  # keeps float32 arithmetic in float32
     for r in prange(len(rows)):  # row r alone writes out[r]
         row, upcoming = rows[r], rows[min(int(r) + 3, len(rows) - 1)]
@@ -66,7 +66,7 @@ def _coast(state: Floats, stored_at: Ints, reach: Floats, t: int, rows: Ints, ou
         prefetch(stored_at, upcoming)
         then = stored_at[row]
         # All the way that it had to go then, less the way that it still has to go now.
-        coasted = real(reach[then] - np.exp((t - then) * np.log(RHO)) * reach[t])
+        coasted = real(to_go[then] - np.exp((t - then) * np.log(RHO)) * to_go[t])
         for i in range(out.shape[1]):
             weight, m, v = state[row, 0, i], state[row, 1, i], state[row, 2, i]
             out[r, i] = weight - coasted * m / (np.sqrt(v) + real(EPSILON))

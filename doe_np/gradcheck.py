@@ -6,7 +6,7 @@ them. If the kernel is right, every coefficient in that mix is 1. A flipped sign
 a lost half as 2, beside the name of the term.
 
 It works in float64 with variances near 1, one block of parameters at a time. At training's scale
-the gradient by the means is some 40,000 times that by a log variance, and would hide its faults.
+the gradient by the means is some 40,000 times that by log_var_f, and would hide its faults.
 """
 
 from collections.abc import Callable, Sequence

@@ -37,7 +37,7 @@ def loss_and_gradient(
     batch = Batch(pairs, mu, log_var, exp(log_var))
     value, upstream = loss(divergence.values(batch), source)
 
-    # Most pairs soon cost nothing, and then they need no backward pass.
+    # Most pairs soon have no slope, and then they need no backward pass.
     active = np.flatnonzero(upstream)
     batch = batch._replace(pairs=pairs.take(active, axis=0))
     d_mu_slots, d_log_var_slots = divergence.gradients(batch, upstream[active])
@@ -82,7 +82,8 @@ def _sum(slots: Floats, owners: Ints, totals: Floats) -> None:
     for r in range(len(totals)):
         first[r] = -1
     for slot in range(len(slots)):
-        following[slot], first[owners[slot]] = first[owners[slot]], slot
+        following[slot] = first[owners[slot]]
+        first[owners[slot]] = slot
     for r in prange(len(totals)):  # row r alone writes totals[r]
         for i in range(slots.shape[1]):
             totals[r, i] = 0

@@ -52,7 +52,8 @@ class Sampler:
 
     def s1(self, positives: Ints, rng: Generator) -> Ints:
         """Replace one side, chosen by a coin, with any concept. Teaches what is unrelated."""
-        concept, side = np.divmod(rng.integers(2 * self.concepts, size=len(positives)), 2)
+        draw = rng.integers(2 * self.concepts, size=len(positives))
+        concept, side = draw // 2, draw % 2  # one draw serves for both
         negatives = positives.copy()
         negatives[np.arange(len(positives)), side] = concept
         return negatives

@@ -1,8 +1,8 @@
 """How does a row of weights become a Gaussian? The paper scales the mean to unit length.
 
 A row is d weights for the mean, then the log variances: d of them if "diagonal", one if
-"spherical", and "none" for plain vectors. Without the scaling, false pairs could meet any margin
-just by drifting apart.
+"spherical", and "none" for plain vectors. Unit means fix the picture's scale, which KL leaves
+free: doubling every mean and every width changes nothing.
 
 Read next: minibatch.py, which chains this, a divergence and a loss.
 """

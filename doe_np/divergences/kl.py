@@ -15,7 +15,7 @@ from doe_np.divergences.base import Batch, Divergence, Terms
 
 
 def kl_terms(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Floats) -> Terms:
-    """The four parts of KL(f || g), each summed over dimensions."""
+    """The four parts of KL(f || g), each halved and summed over dimensions."""
     return {
         "log_det": 0.5 * np.sum(log_var_g - log_var_f, axis=-1),
         "trace": 0.5 * np.sum(np.exp(log_var_f - log_var_g), axis=-1),

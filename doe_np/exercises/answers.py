@@ -4,6 +4,7 @@ import copy
 import sys
 import traceback
 import types
+from bdb import BdbQuit
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -69,7 +70,11 @@ class Answers:
                 )
         values = flatten(answer)
         if finite and not np.isfinite(values).all():
-            raise Mistake(self.not_finite(name, *arguments))
+            given = [shown(each) for each in arguments if isinstance(each, np.ndarray | float)]
+            inputs = f"\nThe answer is finite for these arguments: {', '.join(given)}."
+            raise Mistake(
+                self.not_finite(name, *arguments) + inputs * (0 < len("".join(given)) < 300)
+            )
         return values
 
     def not_finite(self, name: str, *arguments: Any) -> str:
@@ -107,8 +112,14 @@ class Answers:
         except SyntaxError as error:
             where = at(Path(error.filename or self.path), error.lineno)
             raise Mistake(f"{where}{type(error).__name__}: {error.msg}") from error
+        except BdbQuit:
+            raise Skipped(
+                "it stopped at a breakpoint(); use --debug, or take that line out"
+            ) from None
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {error}".splitlines()[0][:200]
+            if "bitwise_xor" in cause or "for ^" in cause:
+                cause += "\nIn Python, a power is written **."
             raise Mistake(self._raised_at(error) + cause) from error
 
     def _raised_at(self, error: BaseException) -> str:
@@ -135,6 +146,11 @@ def flatten(answer: Any) -> Floats:
     return np.array(answer, float).ravel()
 
 
+def shown(values: Any) -> str:
+    numbers = [f"{value + 0:.4g}" for value in np.round(flatten(values), 9)]
+    return numbers[0] if len(numbers) == 1 else f"[{', '.join(numbers)}]"
+
+
 def _wrong_shape(answer: Any, like: Any) -> str | None:
     if answer is None:
         return "returned None, so a `return` may be missing"
@@ -144,7 +160,14 @@ def _wrong_shape(answer: Any, like: Any) -> str | None:
             count = len(answer) if is_sequence else 1
             return f"should return {len(like)} things, and returned {count}"
         faults = enumerate(map(_wrong_shape, answer, like), 1)
-        return next((f"{fault}, as item {place}" for place, fault in faults if fault), None)
+        return next(
+            (
+                f"returned {len(like)} things, and for number {place} it {fault}"
+                for place, fault in faults
+                if fault
+            ),
+            None,
+        )
     try:
         shape = np.array(answer, float).shape
     except (TypeError, ValueError, OverflowError):

@@ -124,8 +124,9 @@ def verdict(model: Model) -> str:
 
 
 def picture(model: Model, passed: Iterable[Exercise]) -> Figure:
-    figure = Figure(figsize=(8, 6), layout="constrained")
+    figure = Figure(figsize=(7.5, 8), layout="constrained")
     caption = draw_ellipses(ax := figure.subplots(), model, model.names)
+    ax.set_box_aspect(1)  # the root is a circle, and fills the panel
     numbers = ", ".join(str(exercise.number) for exercise in passed)
     add_title(
         ax,

@@ -32,7 +32,10 @@ def record_seeds(experiment: Callable[[int], Mapping[str, float]], beside: str) 
     """Run experiment(seed) for five seeds, and keep the results beside the file `beside`."""
     results = {}
     for seed in range(SEEDS):
-        results[seed] = {name: float(value) for name, value in experiment(seed).items()}
+        try:
+            results[seed] = {name: float(value) for name, value in experiment(seed).items()}
+        except NotImplementedError:
+            raise SystemExit("Write split, score and experiment first.") from None
         print(f"Seed {seed}: {results[seed]}", flush=True)
     with written_atomically(Path(beside).with_name(RESULTS)) as file:
         file.write(json.dumps(results, indent=2).encode())

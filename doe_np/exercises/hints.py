@@ -84,7 +84,8 @@ HINTS = {
         "interval lie inside another of the same length? Which points of a square are outside its "
         "circle?",
         "A level set is mean +- sqrt(var * room), where room = -2 log eta - log(2 pi var), and it "
-        "is empty unless room is above 0. For equal variances, KL = (mu_f - mu_g)^2 / (2 var).",
+        "is empty unless room is above 0. In two dimensions the peak depends on both variances, "
+        "as in exercise 1. For equal variances, KL = (mu_f - mu_g)^2 / (2 var).",
         "With variances of 1 and means of 0, 1 and 2, the three KLs are 0.5, 0.5 and 2. That "
         "breaks transitivity at gamma = 1. Now let the gap depend on gamma.",
     ),

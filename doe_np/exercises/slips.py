@@ -13,7 +13,7 @@ import numpy as np
 
 from doe_np.compiler import Floats
 from doe_np.divergences.base import Terms
-from doe_np.exercises.answers import Answers, Mistake, flatten
+from doe_np.exercises.answers import Answers, Mistake, flatten, shown
 from doe_np.gradcheck import fit_mix
 
 Case = tuple[Any, ...]  # the arguments of one call
@@ -37,11 +37,6 @@ def over(cases: Iterable[Case], formula: Formula) -> Floats:
     """The formula's answers to every case, end to end."""
     with np.errstate(all="ignore"):
         return np.concatenate([flatten(formula(*case)) for case in cases])
-
-
-def shown(values: Any) -> str:
-    numbers = [f"{value + 0:.4g}" for value in np.round(flatten(values), 9)]
-    return numbers[0] if len(numbers) == 1 else f"[{', '.join(numbers)}]"
 
 
 class Question(NamedTuple):
@@ -104,6 +99,9 @@ EASY_PAIRS = {
     "f = N(0, 1) and g = N(1, 4)": gaussian_pair(0, 1, 1, 4),
     "f = N(3, 2) and g = N(1, 4)": gaussian_pair(3, 2, 1, 4),
     "f = g = N(0, 1) in each of two dimensions": gaussian_pair([0, 0], [1, 1], [0, 0], [1, 1]),
+    "two dimensions, means of 0, var_f = [1, 1] and var_g = [1, 4]": gaussian_pair(
+        [0, 0], [1, 1], [0, 0], [1, 4]
+    ),
 }
 
 
@@ -176,4 +174,4 @@ def _isolate(question: Question, cases: Sequence[Case]) -> str:
         return "It is right when the means are equal, so look at the term that has the means."
     if question.is_right([(mu_f, log_var, mu_g, log_var) for mu_f, log_var, mu_g, _ in cases]):
         return "It is right when the variances are equal, so look at how you compare the two."
-    return "It is wrong even when the means are equal, so start with the terms that have no means."
+    return "It is wrong even when the means are equal, so start with that case."

@@ -80,7 +80,7 @@ def main(job: dict[str, Any]) -> None:
         try:
             with limited(1):
                 answers = Answers(folder / exercise.file, job["seed"], job["rerun"])
-        except (Mistake, NotImplementedError) as mistake:
+        except (Mistake, NotImplementedError, Skipped) as mistake:
             report(str(mistake) or "The file calls a function that is not written yet.")
             return
         report(None)
@@ -91,6 +91,6 @@ def main(job: dict[str, Any]) -> None:
             from doe_np.plots.pages import save_figure
 
             # A fault in the answer has been reported already. The first picture finds the fonts.
-            with suppress(Mistake, NotImplementedError, InputError), limited(12):
+            with suppress(Mistake, NotImplementedError, Skipped, InputError), limited(12):
                 save_figure(exercise.checks.draw(answers), job["picture"])
                 (scratch / "drawn").touch()

@@ -22,7 +22,7 @@ def run(solved, monkeypatch):
 
 
 def test_start_never_overwrites_work(run):
-    assert "Wrote 15 files" in run("start new/labs").stdout
+    assert "Wrote 15 " in run("start new/labs").stdout
     Path("new/labs/ex02_kl.py").write_text("mine")
     Path("new/labs/ex03_gradient_check.py").unlink()
     assert "Wrote 1 " in run("start new/labs").stdout
@@ -80,6 +80,7 @@ def test_the_answer_is_drawn(run, number):
         ("return log_det + tarce", "NameError: name 'tarce'"),
         ("return np.linalg.inv(var_g)", "LinAlgError"),
         ("return kl(mu_f, log_var_f, mu_g, log_var_g)", "RecursionError"),
+        ("return trace ^ 2", "a power is written **"),
         ("raise SystemExit(0)", "SystemExit"),
         ("return input()", "EOFError"),
         ("return var_f / var_g", "returned shape (3,), where one number was due"),
@@ -106,6 +107,11 @@ def test_a_file_as_windows_saves_it_passes_beside_a_file_named_like_a_library(ru
     Path("ex02_kl.py").write_text(source, encoding="utf-8-sig", newline="\r\n")
     Path("random.py").write_text("1 / 0")
     assert run("check 2").exit_code == 0
+
+
+def test_a_forgotten_breakpoint_is_not_called_wrong(run, altered):
+    altered(2, ("    log_det =", "    breakpoint()\n    log_det ="))
+    assert "use --debug" in run("check 2").stdout
 
 
 def test_without_the_compiler_exercise_9_is_not_yet_passed(run):

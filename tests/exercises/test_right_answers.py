@@ -84,12 +84,12 @@ OTHER_WAYS = {
             found = [u]
             for concept in found:
                 found += children[concept]
-            return found
+            return set(found)
         def s2(*pair):
             return list(reversed(pair))
         def s4(children, rng):
             w = rng.choice([concept for concept in children if children[concept]])
-            below = family(w, children)[1:]
+            below = list(family(w, children) - {w})
             u, v = rng.choice(below), rng.choice(below)
             return None if v in family(u, children) else [v, u]
     """,

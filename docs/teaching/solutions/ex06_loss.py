@@ -1,6 +1,8 @@
 """Exercise 6: the loss, and the gradient of a whole table.
 
-Each pair of concepts has a divergence D. The first gamma of it is free:
+Each pair of concepts has a divergence D. A true pair, such as (dog, mammal), should have a small
+one. A false pair, such as (mammal, dog), is pushed apart until its penalty reaches a margin. The
+first gamma of any D is free:
 
     penalty = max(D - gamma, 0)
 

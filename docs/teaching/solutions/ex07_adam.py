@@ -19,7 +19,7 @@ BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 def adam_step(weights, gradients, state, rate):
     """Take one step. Change `weights` and `state` in place, and return nothing.
 
-    weights            a list of arrays, such as [mu, log_var]
+    weights            a list of arrays, such as [mu, log_var]. Change these very arrays
     gradients          a list of arrays of the same shapes
     state.m, state.v   lists of arrays of the same shapes, which start as zeros
     state.t            how many steps have been taken, which starts as 0

@@ -1,7 +1,8 @@
 """Exercise 10: a new divergence.
 
-A warm-up, for no marks. The paper's Eq. 5 is a family of divergences, which tends to KL(f || g) as
-alpha nears 1 and to KL(g || f) as it nears 0. It is defined by an integral over the whole space:
+A warm-up, which is checked but carries no marks. The paper's Eq. 5 is a family of divergences,
+which tends to KL(f || g) as alpha nears 1 and to KL(g || f) as it nears 0. alpha may also lie
+outside that range. It is defined by an integral over the whole space:
 
     D_alpha(f || g) = log(integral of f^alpha g^(1 - alpha)) / (alpha (alpha - 1))
 
@@ -10,7 +11,7 @@ For diagonal Gaussians, with mixed = alpha var_g + (1 - alpha) var_f, each dimen
     (mu_f - mu_g)^2 / (2 mixed)
     + log(mixed / (var_f^(1 - alpha) var_g^alpha)) / (2 alpha (1 - alpha))
 
-as long as the integral is finite. Work out when it is not.
+as long as the integral is finite.
 
 The marked part. Write <f, g> for the integral of f g. The Cauchy-Schwarz divergence is
 
@@ -18,8 +19,8 @@ The marked part. Write <f, g> for the integral of f g. The Cauchy-Schwarz diverg
             = -log <f, g>  +  log <f, f> / 2  +  log <g, g> / 2
                overlap        self_f             self_g
 
-Derive its closed form and its gradients, and hand the derivation in with this file. The checker
-knows no closed form: it integrates numerically. mu and log_var have shape (d,) throughout.
+Derive its closed form and its gradients. Hand in that working, and also why Eq. 5 is infinite when
+it is. The checker knows no closed form: it integrates numerically. mu and log_var have shape (d,).
 
     doe-np exercises check 10
 """

@@ -14,7 +14,7 @@ import numpy as np
 
 
 def inside(f, g, eta):
-    """A warm-up, for no marks: Eq. 2 in one dimension, True or False. Any set may be empty here."""
+    """An unmarked warm-up: Eq. 2 in one dimension, True or False. Any set may be empty here."""
     # BEGIN SOLUTION
     (mu_f, var_f), (mu_g, var_g) = f, g
     room_f = -2 * np.log(eta) - np.log(2 * np.pi * var_f)

@@ -15,9 +15,18 @@ ex12_results.json, and hand in both files with your report.
     python ex12_audit.py
     doe-np exercises check 12 --rerun
 
-You will want doe.load_wordnet("mammal.n.01"), doe.Hierarchy.from_edges(pairs of names) and
-doe.train(hierarchy, dim=, gamma=, margin=, beta=, negatives=, epochs=, closure=, seed=). A
-hierarchy has .names and .closure, and a model has .divergence(f, g) and .log_volume(name).
+What you need from the package:
+
+    h = doe.load_wordnet("mammal.n.01")     or doe.read_hierarchy("my_taxonomy.csv")
+    pairs = [(h.names[f], h.names[g]) for f, g in h.closure]       every true pair, by name
+    model = doe.train(doe.Hierarchy.from_edges(train), closure=False, seed=seed, progress=False)
+    model.divergence("dog.n.01", "cat.n.01"), model.log_volume("dog.n.01")
+
+Without closure=False, training also sees every pair that yours imply, and so many test pairs.
+doe.train also takes dim, epochs, gamma, margin, beta (the variance that every concept starts
+with), negatives, as in {"s1": 2, "s2": 1}, and loss="order" for Eq. 7 exactly as you wrote it.
+doe_np.experiments.train_and_test(h, preset="paper-kl", epochs=200, protocol="paper").accuracy is
+the paper's own test, and protocol="honest" is one with no leak.
 """
 
 import numpy as np
@@ -27,7 +36,7 @@ from doe_np.exercises.given import record_seeds
 
 
 def split(pairs, seed):
-    """Deal a list of pairs at random into (train, validation, test), three lists of pairs.
+    """Deal a list of pairs of names at random into (train, validation, test), three lists.
 
     The list may hold a pair more than once. No pair may end up in two parts.
     """
@@ -73,7 +82,7 @@ def experiment(seed):
     results = {}
     for name, gamma in (("baseline", 0), ("gamma 5", 5)):
         settings = {"dim": 5, "gamma": gamma, "negatives": {"s1": 1}, "epochs": 100}
-        model = doe.train(seen, closure=False, seed=seed, progress=False, **settings)
+        model = doe.train(seen, loss="order", closure=False, seed=seed, progress=False, **settings)
         validation, test = (
             [model.divergence(*zip(*pairs, strict=True)) for pairs in part]
             for part in zip(held_out, false, strict=True)

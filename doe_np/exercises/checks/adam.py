@@ -8,8 +8,8 @@ import numpy as np
 
 from doe_np.adam import BETA1, BETA2, EPSILON, textbook_adam
 from doe_np.compiler import Floats
-from doe_np.exercises.answers import Answers, Mistake, Part, flatten
-from doe_np.exercises.slips import UNKNOWN, close, shown
+from doe_np.exercises.answers import Answers, Mistake, Part, flatten, shown
+from doe_np.exercises.slips import UNKNOWN, close
 
 RATE = 0.1
 FIRST_STEPS = {  # as multiples of the rate. Adam's is 1, whatever the gradient
@@ -17,7 +17,8 @@ FIRST_STEPS = {  # as multiples of the rate. Adam's is 1, whatever the gradient
     1 - BETA1: "v is corrected for having started at zero, and m is not.",
     (1 - BETA2) ** -0.5: "m is corrected for having started at zero, and v is not.",
     -1: "The step goes uphill.",
-    0: "The weights did not change. `w = w - step` makes a new array; `w -= step` changes w.",
+    0: "The weights did not change. `w = ...` and `weights[i] = ...` make a new array, which the "
+    "model never sees. `w -= step` changes the old one.",
 }
 
 
@@ -32,6 +33,7 @@ def adam_step(
 def _stepped(answers: Answers, *case: Any) -> tuple[Floats, SimpleNamespace]:
     """The student's weights and state after one step."""
     weights, gradients, state = copy.deepcopy(case)
+    held = list(weights)  # a model holds the arrays themselves, and would not see new ones
     answers.run("adam_step", weights, gradients, state, RATE)
     for name, arrays in {"weights": weights, "state.m": state.m, "state.v": state.v}.items():
         if list(map(np.shape, arrays)) != list(map(np.shape, gradients)):
@@ -39,7 +41,7 @@ def _stepped(answers: Answers, *case: Any) -> tuple[Floats, SimpleNamespace]:
             raise Mistake(f"{where}{name} no longer has the shapes of the gradients.")
     if not np.isfinite(flatten(weights)).all():
         raise Mistake(answers.not_finite("adam_step", *case, RATE))
-    return flatten(weights), state
+    return flatten(held), state
 
 
 def _under_way(answers: Answers, t: int) -> tuple[list[Floats], list[Floats], SimpleNamespace]:

@@ -97,13 +97,13 @@ def check_rerun(answers: Answers) -> str:
     seed = int(answers.rng.choice(list(runs)))
     again = answers.run("experiment", seed)
     for name, value in runs[seed].items():
-        # Another machine rounds differently, and training can grow that to a seed's worth.
-        spread = np.ptp([run.get(name, value) for run in runs.values()])
-        if not abs(again.get(name, np.nan) - value) <= spread + 0.01 * abs(value):
+        # Another machine rounds differently, and training makes that difference grow.
+        if not abs(again.get(name, np.nan) - value) <= 0.02 * abs(value):
             raise Mistake(
                 f"Seed {seed} recorded {name} = {value:.4g}, and now gives {again.get(name)}."
             )
-    return f"seed {seed} came out as recorded"
+    pairs = (f"{name} {value:.4g}, now {again[name]:.4g}" for name, value in runs[seed].items())
+    return f"seed {seed} is within 2% of its record ({'; '.join(pairs)})"
 
 
 PARTS = [

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from doe_np.compiler import Floats
-from doe_np.exercises.answers import Answers, Mistake, Part
-from doe_np.exercises.slips import shown
+from doe_np.exercises.answers import Answers, Mistake, Part, shown
 from doe_np.formulas import encapsulates, kl
 from doe_np.gaussians import half_axes
 
@@ -34,7 +33,8 @@ def check_inside(answers: Answers) -> None:
     rng = answers.rng
     easy = [((mu, 1.0), (0.0, 4.0), 0.05) for mu in (0.0, 1.0, -1.0, 1.5, -1.5, 1.2, -1.2)]
     drawn = np.round(rng.uniform([-2, 0.1, -1, 1, 0.01], [2, 2, 1, 5, 0.15], (300, 5)), 2).tolist()
-    cases = easy + [((m, a), (n, b), eta) for m, a, n, b, eta in drawn if (m, a) != (n, b)]
+    cases = easy + [((m, a), (n, b), eta) for m, a, n, b, eta in drawn]
+    cases.append(((0.0, 1.0), (0.0, 1.0), 0.05))  # everything is inside itself
     found = [ask(*case) for case in cases]
     slips = {
         "You compare intervals of one standard deviation. A level set's length depends on eta. ": [

@@ -3,8 +3,8 @@
 import numpy as np
 
 from doe_np.compiler import Floats
-from doe_np.exercises.answers import Answers, Mistake, Part
-from doe_np.exercises.slips import UNKNOWN, close, shown
+from doe_np.exercises.answers import Answers, Mistake, Part, shown
+from doe_np.exercises.slips import UNKNOWN, close
 
 
 def check_differences(answers: Answers) -> str:
@@ -35,13 +35,13 @@ def check_differences(answers: Answers) -> str:
         )
     elif np.allclose(found, 2 * np.exp(x), rtol=1e-3):
         why = "Every slope is doubled. How far apart are x + h and x - h?"
+    elif np.allclose(found, h * h * np.exp(x), rtol=1e-3):
+        why = "That multiplies by h. `/ 2 * h` needs brackets: `/ (2 * h)`."
     else:
         why = UNKNOWN
-    square = answers.call(
-        "central_differences", lambda x: x[0] ** 2, np.array([3.0]), 1.0, like=[0]
-    )
-    redo = f"\nRedo by hand, for x^2 at x = 3 with h = 1: expected 6, got {shown(square)}."
-    raise Mistake(why + redo * (not close(square, 6.0)))
+    cube = answers.call("central_differences", lambda x: x[0] ** 3, np.ones(1), 0.1, like=[0])
+    redo = f"\nRedo by hand, for x^3 at x = 1 with h = 0.1: expected 3.01, got {shown(cube)}."
+    raise Mistake(why + redo * (not close(cube, 3.01)))
 
 
 def check_error(answers: Answers) -> None:

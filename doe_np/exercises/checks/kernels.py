@@ -121,7 +121,8 @@ def _compiled(answers: Answers, name: str, parallel: bool) -> str:
         cause = next(part for part in text.splitlines() if part and "Failed in" not in part)
         where = at(answers.path, int(line[1]) if line else None)
         raise Mistake(
-            f"{where}Numba cannot compile this: {cause[:200]}\nKeep to loops, numbers and arrays."
+            f"{where}Numba cannot compile this: {cause.removesuffix(' for signature:')[:200]}\n"
+            "Keep to loops, numbers and arrays, and write a shape as a tuple and not a list."
         ) from None
     seconds = []
     for _ in range(10):

@@ -6,8 +6,8 @@ import numpy as np
 
 from doe_np import gaussians
 from doe_np.compiler import Floats
-from doe_np.exercises.answers import Answers, Mistake, Part
-from doe_np.exercises.slips import Question, close, shown
+from doe_np.exercises.answers import Answers, Mistake, Part, shown
+from doe_np.exercises.slips import Question, close
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -73,8 +73,17 @@ def check_loss(answers: Answers) -> None:
         "d_false has the wrong sign. As a false pair's D rises, the loss falls.": flipped,
     }
     question.settle(list(PROBES.values()), slips, why)
+    few = {
+        "gamma 2, margin 10, true pairs at 3 and 5, and a false pair at 8; loss, d_true, d_false": (
+            np.array([3.0, 5.0]),
+            np.array([8.0]),
+            GAMMA,
+            MARGIN,
+        )
+    }
     batch = (answers.rng.uniform(0, 6, 7), answers.rng.uniform(0, 9, 12), 1.5, 4.5)
-    question.settle([batch], None, lambda _: "One pair is right, and a batch is not. Is it a sum?")
+    why_not = "One pair of each kind is right, and a batch is not. Is it a sum?"
+    question._replace(by_hand=few).settle([batch], None, lambda _: why_not)
 
 
 def table_gradient(pairs: Ints, slots: Floats, upstream: Floats, rows: int) -> Floats:

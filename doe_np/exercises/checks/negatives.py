@@ -1,5 +1,6 @@
 """Exercise 8. On small graphs we list every legal pair, and name the rule that a draw breaks."""
 
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -34,13 +35,21 @@ def check_family(answers: Answers) -> None:
     for kind in GRAPHS:
         children, families = _graph(kind)
         for u in sorted(families, key=lambda u: -len(families[u])):
-            found = answers.run("family", u, children)
-            if not isinstance(found, set | frozenset | list | tuple):
+            found = answers.run("family", u, lent := copy.deepcopy(children))
+            if lent != children:
+                raise Mistake(
+                    "family changed the lists in `children`. Work on a copy, such as list(...)."
+                )
+            if not isinstance(found, set | frozenset):
                 where = answers.returned_at("family", u, children)
-                raise Mistake(f"{where}family returned {found!r:.60}, where a set was due.")
-            if (found := set(found)) == families[u]:
+                raise Mistake(
+                    f"{where}family returned {found!r:.60}, where a set was due: s3 subtracts one "
+                    "from another."
+                )
+            if found == families[u]:
                 continue
             reasons = ["u is missing from its own family. "] * (u not in found)
+            reasons += ["set(u) is a set of letters; write {u}. "] * (set(u) <= found)
             if found - {u} == set(children[u]) != families[u] - {u}:
                 reasons.append("Those are only u's children. Go on to theirs, and so on down. ")
             raise Mistake(

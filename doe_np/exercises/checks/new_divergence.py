@@ -82,7 +82,12 @@ def check_value(answers: Answers) -> str:
     question = Question.of(
         answers, "cauchy_schwarz", lambda *c: sum(integrals(*c).values()), EASY_PAIRS
     )
-    constant = Impostor("constant", lambda *case: len(case[0]), "D(f, f) should be 0.")
+    constant = Impostor(
+        "constant",
+        lambda *case: len(case[0]),
+        "But it is off by a constant for each dimension, and D(f, f) should be 0. Check the 2s "
+        "and the pis.",
+    )
     return settle_terms(question, random_pairs(answers.rng), integrals, None, [constant], NUDGES)
 
 
@@ -94,8 +99,16 @@ def check_gradient(answers: Answers, position: int) -> str:
         found = answers.call("cauchy_schwarz_gradients", *case, like=case, finite=finite)
         return found.reshape(4, -1)[position]
 
-    question = Question(ask, lambda *case: sum(slopes(*case).values()), EASY_PAIRS)
-    return settle_terms(question, random_pairs(answers.rng)[:9], slopes, None, (), NUDGES)
+    def slope(position: int, *case: Floats) -> Floats:
+        return np.sum(list(term_slopes(integrals, case, position).values()), axis=0)
+
+    question = Question(ask, partial(slope, position), EASY_PAIRS)
+    misplaced = {
+        f"That is the gradient by {block}. The order is {', '.join(BLOCKS)}.": partial(slope, other)
+        for other, block in enumerate(BLOCKS)
+        if (other - position) % 2
+    }
+    return settle_terms(question, random_pairs(answers.rng)[:9], slopes, misplaced, (), NUDGES)
 
 
 def check_norm(answers: Answers) -> None:

@@ -42,9 +42,10 @@ def check_step(answers: Answers, reverse: bool) -> str:
     rng = answers.rng
     cases = [(rng.normal(size=n), rng.uniform(-1, 1, n), 0.1, reverse) for n in (3, 4, 2)]
     easy = {
-        "the parent N(0, 1), one child N(2, 1), and a rate of 0.1; mu, then log_var": (
-            np.array([0.0, 2.0]),
-            np.zeros(2),
+        f"the parent N(0, 1), children N(2, 4) and N(1, 4), a rate of 0.1 and reverse={reverse}; "
+        "mu, then log_var": (
+            np.array([0.0, 2.0, 1.0]),
+            np.log([1.0, 4.0, 4.0]),
             0.1,
             reverse,
         )
@@ -72,6 +73,7 @@ def check_step(answers: Answers, reverse: bool) -> str:
                 )
             ),
         },
+        lambda _: "Are those the parent's slopes? It is g as a rule, and f when KL is reversed.",
     )
     mu, log_var = MU, np.log(VAR)
     for _ in range(300):

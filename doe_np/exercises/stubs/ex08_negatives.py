@@ -15,6 +15,8 @@ A concept may have two parents. `rng` is a NumPy Generator.
 
 def pick(choices, rng):
     """One of these at random. Sorting them makes a seed give the same one every time."""
+    if not choices:
+        raise ValueError("pick was given an empty set; test for that before you call it")
     return sorted(choices)[rng.integers(len(choices))]
 
 
@@ -35,7 +37,10 @@ def s2(specific, general):
 
 
 def s3(children, rng):
-    """Take a w that has children, a u below it, and a v in A(w) but not in A(u). v is not a u."""
+    """Take a w that has children, a u below it, and a v in A(w) but not in A(u).
+
+    The pair (v, u) is false, because v is not a kind of u.
+    """
     w = pick([concept for concept in children if children[concept]], rng)
     u = pick(family(w, children) - {w}, rng)
     v = pick(family(w, children) - family(u, children), rng)

@@ -14,7 +14,7 @@ import numpy as np
 
 
 def inside(f, g, eta):
-    """A warm-up, for no marks: Eq. 2 in one dimension, True or False. Any set may be empty here."""
+    """An unmarked warm-up: Eq. 2 in one dimension, True or False. Any set may be empty here."""
     raise NotImplementedError  # replace this line with your answer
 
 
