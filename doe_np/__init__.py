@@ -4,10 +4,13 @@ docs/api.md describes the names below. To read the source as a tutorial, begin w
 """
 
 from doe_np.api import train
-from doe_np.checks import InputError
+from doe_np.checks import InputError, InputWarning
 from doe_np.compiler import kernel
+from doe_np.data.pair_files import score_pairs
+from doe_np.data.readers import read_hierarchy
 from doe_np.data.wordnet import load_wordnet
 from doe_np.divergences.base import Divergence
+from doe_np.evaluation import evaluate
 from doe_np.formulas import elk, encapsulates, kl, renyi
 from doe_np.gradcheck import check_gradients
 from doe_np.hierarchy import Hierarchy
@@ -17,14 +20,18 @@ __all__ = [
     "Divergence",
     "Hierarchy",
     "InputError",
+    "InputWarning",
     "Model",
     "check_gradients",
     "elk",
     "encapsulates",
+    "evaluate",
     "kernel",
     "kl",
     "load",
     "load_wordnet",
+    "read_hierarchy",
     "renyi",
+    "score_pairs",
     "train",
 ]

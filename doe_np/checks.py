@@ -11,9 +11,15 @@ from numpy.typing import ArrayLike
 
 from doe_np.compiler import Ints
 
+MOST_PAIRS = 50_000_000  # 800 MB
+
 
 class InputError(ValueError):
     """A name, setting or file cannot be used. The message says which, and why."""
+
+
+class InputWarning(UserWarning):
+    """Input was used, but not quite as it was given. The message says how."""
 
 
 def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
@@ -73,12 +79,31 @@ def rows_by_name(names: Sequence[str]) -> dict[str, int]:
     return rows
 
 
+def cycle(names: Sequence[str]) -> InputError:
+    """The error for concepts of which each is under the next, and the last is the first."""
+    shown = (
+        names if len(names) <= 40 else [*names[:20], f"({len(names) - 40:,} more)", *names[-20:]]
+    )
+    return InputError(f"the hierarchy has a cycle: {' -> '.join(shown)}")
+
+
+def within_limit(pairs: int) -> int:
+    """A count of true pairs, if there is room for that many."""
+    if pairs > MOST_PAIRS:
+        raise InputError(
+            f"the edges imply more than {MOST_PAIRS:,} pairs, which is the limit; "
+            "train on the edges alone with closure=False (--no-closure)"
+        )
+    return pairs
+
+
 def two_names(edge: object) -> tuple[str, str]:
-    """`edge` as (child, parent), if it is two strings in an order."""
-    if isinstance(edge, Sequence | np.ndarray) and not isinstance(edge, str) and len(edge) == 2:
-        child, parent = edge
-        if isinstance(child, str) and isinstance(parent, str):
-            return str(child), str(parent)
+    """`edge` as (child, parent), if it is two names in an order. A whole number is its digits."""
+    if isinstance(edge, Sequence | np.ndarray) and not isinstance(edge, str | bytes):
+        has_index = getattr(edge, "_fields", ())[:1] == ("Index",)  # as from DataFrame.itertuples
+        names = edge[1:] if has_index and len(edge) == 3 else edge
+        if len(names) == 2 and all(isinstance(name, str | Integral) for name in names):
+            return str(names[0]), str(names[1])
     raise InputError(f"an edge is two strings, (child, parent); got {edge!r}")
 
 

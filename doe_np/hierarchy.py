@@ -14,34 +14,29 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from doe_np import selection
-from doe_np.checks import InputError, checked_pairs, one_of, rows_by_name, two_names
+from doe_np.checks import checked_pairs, cycle, two_names, within_limit
 from doe_np.compiler import Ints, kernel
-
-MOST_PAIRS = 50_000_000  # 800 MB
+from doe_np.naming import Aliases, Naming
 
 
 class Hierarchy:
     """Named concepts and the direct (child, parent) edges between them. It has no cycles."""
 
-    def __init__(self, names: Sequence[str], edges: ArrayLike) -> None:
+    def __init__(
+        self, names: Sequence[str], edges: ArrayLike, aliases: Aliases | None = None
+    ) -> None:
         """Each edge is two positions in `names`. To start from names, use `from_edges`."""
-        self.names = tuple(names)
-        self._rows = rows_by_name(self.names)
-        self.edges = np.unique(checked_pairs(edges, len(self.names)), axis=0)
-        self.parents = PairSet(self.edges, len(self.names))
-        graph = {row: self.parents.of(row).tolist() for row in range(len(self))}
-        try:
-            self.parents_first = list(graphlib.TopologicalSorter(graph).static_order())
-        except graphlib.CycleError as error:
-            cycle = " -> ".join(self.names[row] for row in reversed(error.args[1]))
-            raise InputError(f"the hierarchy has a cycle: {cycle}") from None
+        self.naming = Naming(names, aliases)  # finds a row by its name, or by an id or the like
+        self.names, self.row = self.naming.names, self.naming.row
+        self.parents = PairSet(checked_pairs(edges, len(self)), len(self))
+        self.edges = self.parents.pairs()
 
     @classmethod
     def from_edges(cls, edges: Iterable[Sequence[str]]) -> "Hierarchy":
         """Build one from (child, parent) pairs of names. A repeated edge counts once."""
         rows: dict[str, int] = {}
         pairs = [[rows.setdefault(name, len(rows)) for name in two_names(edge)] for edge in edges]
-        return cls(list(rows), pairs)
+        return cls(list(rows), pairs).checked()
 
     def __len__(self) -> int:
         return len(self.names)
@@ -49,25 +44,30 @@ class Hierarchy:
     def __repr__(self) -> str:
         return f"<Hierarchy of {len(self):,} concepts and {len(self.edges):,} edges>"
 
-    def row(self, name: str) -> int:
-        """The position of a name in `names`."""
-        return self._rows[one_of("concept", name, self._rows)]
+    def checked(self) -> "Hierarchy":
+        """Itself, unless it has a cycle."""
+        _ = self.parents_first
+        return self
+
+    @cached_property
+    def parents_first(self) -> list[int]:
+        """The rows, in an order in which each comes after all its parents."""
+        graph = {row: self.parents.of(row).tolist() for row in range(len(self))}
+        try:
+            return list(graphlib.TopologicalSorter(graph).static_order())
+        except graphlib.CycleError as error:
+            raise cycle([self.names[row] for row in reversed(error.args[1])]) from None
 
     @cached_property
     def closure(self) -> Ints:
         """Every distinct (descendant, ancestor) pair, sorted. Shape (pairs, 2)."""
-        ancestors = [np.empty(0, np.int32)] * len(self)
-        total = 0
+        within_limit(selection.depths(self).sum())  # there are at least that many
+        ancestors, total = [np.empty(0, np.int32)] * len(self), 0
         for row in self.parents_first:  # so a concept can inherit its parents' finished lists
             parents = self.parents.of(row)
             inherited = [ancestors[parent] for parent in parents]
             ancestors[row] = np.unique(np.concatenate([parents, *inherited], dtype=np.int32))
-            total += len(ancestors[row])
-            if total > MOST_PAIRS:
-                raise InputError(
-                    f"the edges imply more than {MOST_PAIRS:,} pairs, which is the limit; "
-                    "train on the edges alone with closure=False (--no-closure)"
-                )
+            total = within_limit(total + len(ancestors[row]))
         descendants = np.repeat(np.arange(len(self)), [len(above) for above in ancestors])
         return np.column_stack([descendants, np.concatenate(ancestors)])
 
@@ -90,6 +90,10 @@ class PairSet:
         keys = np.sort(pairs[:, 0] * concepts + pairs[:, 1])  # one number for each pair
         firsts, self.seconds = np.divmod(keys[np.diff(keys, prepend=-1) > 0], concepts)
         self.starts = np.searchsorted(firsts, np.arange(concepts + 1))
+
+    def pairs(self) -> Ints:
+        firsts = np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+        return np.column_stack([firsts, self.seconds])
 
     def of(self, row: int) -> Ints:
         """Every concept that is paired after `row`."""

@@ -37,6 +37,16 @@ def order_loss(
     return loss, upstream
 
 
+def two_sided_loss(
+    divergences: Floats, source: Ints, gamma: float, margin: float, weight: Floats | float = 1.0
+) -> tuple[float, Floats]:
+    """Eq. 7 with no dead zone: a false pair is pushed however low it is. This is our default."""
+    is_true = np.arange(len(divergences)) < len(divergences) - len(source)
+    excess = weight * np.where(is_true, divergences - gamma, gamma + margin - divergences)
+    upstream = weight * np.where(is_true, 1, -1) * (excess > 0)
+    return float(np.maximum(excess, 0).sum(dtype=float)), upstream.astype(divergences.dtype)
+
+
 @kernel
 def ranking_loss(
     divergences: Floats, source: Ints, gamma: float, margin: float

@@ -19,6 +19,7 @@ from doe_np.checks import InputError
 from doe_np.compiler import Floats, Ints, kernel, prange
 from doe_np.divergences.base import Batch, Divergence, Terms
 from doe_np.gaussians import half_axes
+from doe_np.losses import two_sided_loss
 from doe_np.minibatch import Objective, loss_and_gradient
 from doe_np.presets import Settings
 from doe_np.transforms import RowTransform
@@ -39,16 +40,16 @@ def train_nested(
         raise InputError("the level sets would start out empty; lower log_eta or beta")
     pairs, no_sources = np.concatenate([closure, false]), np.zeros(len(false), np.int64)
     is_true = np.arange(len(pairs)) < len(closure)
-    weight, below = np.where(is_true, TRUE_WEIGHT, 1.0), settings.gamma
+    weight = np.where(is_true, TRUE_WEIGHT, 1.0)
 
     def insistent_loss(log_reach: Floats, source: Ints) -> tuple[float, Floats]:
         # A pair counts for more the longer it stays wrong, until it wins against tidiness.
         weight[(log_reach <= 0) != is_true] += INSISTENCE
-        return two_sided_loss(log_reach, source, below, below + settings.margin, weight)
+        return two_sided_loss(log_reach, source, settings.gamma, settings.margin, weight)
 
     nesting = Objective(transform, settings.make_divergence(), insistent_loss)
     spacing = Objective(
-        transform, clearance(settings.log_eta), partial(two_sided_loss, below=0, above=CLEARANCE)
+        transform, clearance(settings.log_eta), partial(two_sided_loss, gamma=0, margin=CLEARANCE)
     )
     m, v = np.zeros((2, *weights.shape), weights.dtype)
     for t, rate in enumerate(rates, 1):
@@ -82,16 +83,6 @@ def _false_and_unrelated(closure: Ints, concepts: int) -> tuple[Ints, Ints]:
     is_a = truth_table(closure, concepts)
     share_a_descendant = is_a.T @ is_a
     return np.argwhere(~is_a).copy(), np.argwhere(np.triu(~share_a_descendant)).copy()
-
-
-def two_sided_loss(
-    values: Floats, source: Ints, below: float, above: float, weight: Floats | float = 1.0
-) -> tuple[float, Floats]:
-    """Like Eq. 7 with no dead zone: here a false pair that nests has to be pushed out."""
-    is_true = np.arange(len(values)) < len(values) - len(source)
-    excess = weight * np.where(is_true, values - below, above - values)
-    upstream = weight * np.where(is_true, 1, -1) * (excess > 0)
-    return float(np.sum(excess, where=excess > 0)), upstream.astype(values.dtype)
 
 
 def shape_loss(log_var: Floats, beta: float, roundness: float) -> tuple[float, Floats]:

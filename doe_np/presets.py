@@ -4,7 +4,7 @@ gamma and margin are in the units of the divergence: nats, for KL.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -16,11 +16,15 @@ from doe_np.divergences.renyi import renyi_divergence
 from doe_np.divergences.reverse import REVERSE_KL
 from doe_np.encapsulation import encapsulation
 from doe_np.gaussians import LOG_2PI
-from doe_np.losses import order_loss, ranking_loss
+from doe_np.losses import order_loss, ranking_loss, two_sided_loss
 from doe_np.negatives import Sampler
 
 DIVERGENCES = ("kl", "reverse-kl", "elk", "renyi", "encapsulation")
-LOSSES = {"order": order_loss, "ranking": ranking_loss}
+LOSSES: dict[str, Callable[..., Any]] = {
+    "two-sided": two_sided_loss,
+    "order": order_loss,
+    "ranking": ranking_loss,
+}
 HARD_NEGATIVES = {"s1": 2, "s2": 1, "cousin": 1, "aunt": 1}
 
 
@@ -35,14 +39,14 @@ class Settings:
     unit_means: bool = True
     variances: str = "diagonal"
     beta: float = 1e-3  # every variance starts at this
-    loss: str = "order"
-    gamma: float = 25.0
+    loss: str = "two-sided"
+    gamma: float = 150.0
     margin: float = 200.0
     negatives: Mapping[str, float] = field(default_factory=HARD_NEGATIVES.copy)
     filter_negatives: bool = True
-    epochs: int = 15
+    epochs: int = 20
     batch_size: int = 500
-    learning_rate: float = 0.01
+    learning_rate: float = 0.03
     decay: bool = True  # whether the rate falls in a straight line to 0
 
     def __post_init__(self) -> None:
@@ -115,11 +119,13 @@ def paper_kl(margin: float, beta: float, gamma: float, dim: int = 50) -> Setting
     return Settings(
         dim=dim,
         beta=beta,
+        loss="order",
         gamma=(gamma - dim) / 2,
         margin=margin / 2,
         negatives={"s1": 1},
         filter_negatives=False,
         epochs=20,
+        learning_rate=0.01,
         decay=False,
     )
 
@@ -150,10 +156,13 @@ PRESETS = {
 }
 # Training on Eq. 2 takes every pair at every step, and has a loss of its own.
 UNUSED_BY_NESTED = ("divergence", "loss", "negatives", "filter_negatives", "batch_size")
-FEWEST_STEPS, FEW_PAIRS = 4000, 5000
+MANY_PAIRS, LARGE_BATCH = 200_000, 2000
+PAIRS_FOR_EACH_CONCEPT = 300  # a deep hierarchy shows a concept this many in only a few epochs
 
 
-def choose_settings(preset: str | None, pairs: int, overrides: Mapping[str, Any]) -> Settings:
+def choose_settings(
+    preset: str | None, pairs: int, overrides: Mapping[str, Any], concepts: int
+) -> Settings:
     """A preset, or with none what suits this many true pairs, with `overrides` on top."""
     if preset == "nested":
         if unused := [name for name in UNUSED_BY_NESTED if name in overrides]:
@@ -163,15 +172,17 @@ def choose_settings(preset: str | None, pairs: int, overrides: Mapping[str, Any]
     elif overrides.get("log_eta") is not None or overrides.get("divergence") == "encapsulation":
         raise InputError("to train on level sets at some log_eta, use preset='nested'")
     if preset is None:
-        return _suited_to(pairs, overrides)
+        return _suited_to(pairs, concepts, overrides)
     return PRESETS[one_of("preset", preset, PRESETS)].but(**overrides)
 
 
-def _suited_to(pairs: int, overrides: Mapping[str, Any]) -> Settings:
+def _suited_to(pairs: int, concepts: int, overrides: Mapping[str, Any]) -> Settings:
     dim = whole_number("dim", overrides.get("dim", Settings.dim), least=1)
-    suited: dict[str, Any] = {"unit_means": dim > 3}  # a circle is too cramped for a hierarchy
-    if pairs < FEW_PAIRS:  # siblings that fall within gamma of each other are never pushed apart
-        suited |= {"gamma": 5, "learning_rate": 0.03}
+    suited = {
+        "unit_means": dim > 10,  # in fewer dimensions, a sphere is too cramped for a hierarchy
+        "gamma": max(3 * dim, 10),  # a leaf is far narrower than its root in every dimension
+        "batch_size": Settings.batch_size if pairs < MANY_PAIRS else LARGE_BATCH,
+    }
     settings = Settings().but(**suited | dict(overrides))
     if settings.divergence == "elk":
         # Equal Gaussians score far below 0, and a pair cannot be told from its reverse.
@@ -181,4 +192,6 @@ def _suited_to(pairs: int, overrides: Mapping[str, Any]) -> Settings:
     if "epochs" in overrides:
         return settings
     steps_per_epoch = math.ceil(pairs / settings.batch_size)
-    return settings.but(epochs=max(settings.epochs, FEWEST_STEPS // steps_per_epoch))
+    fewest_steps = min(2000 + 2 * pairs, 8000)
+    epochs = min(settings.epochs, math.ceil(PAIRS_FOR_EACH_CONCEPT * concepts / pairs))
+    return settings.but(epochs=max(epochs, fewest_steps // steps_per_epoch))

@@ -5,10 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from doe_np.compiler import Floats, Ints
-from doe_np.divergences.base import Batch, Divergence
 from doe_np.hierarchy import PairSet
-
-MOST_CANDIDATE_PAIRS = 25_000_000  # all pairs of 5,000 concepts, or 300 of WordNet's against all
+from doe_np.scoring import Scorer, survey
 
 # merit(true pairs accepted, false pairs accepted, true pairs, false pairs)
 Merit = Callable[[Ints, Ints, int, int], Floats]
@@ -38,21 +36,13 @@ def best_threshold(true: Floats, false: Floats, merit: Merit) -> tuple[float, fl
     return (last_yes + first_no) / 2, float(merits[best])
 
 
-def threshold_over_all_pairs(
-    divergence: Divergence, mu: Floats, log_var: Floats, true_pairs: Ints, rng: np.random.Generator
-) -> float:
+def threshold_over_all_pairs(scorer: Scorer, true_pairs: Ints, rng: np.random.Generator) -> float:
     """The threshold with the best F1 when concepts, sampled if many, meet every candidate ancestor.
 
     That is what `is_a` is asked. Training's own false pairs are few, and would set it too high.
     """
-    concepts, known, var = len(mu), PairSet(true_pairs, len(mu)), np.exp(log_var)
-    sampled = rng.permutation(concepts)[: max(1, MOST_CANDIDATE_PAIRS // concepts)]
-    sampled = np.union1d(sampled, rng.choice(true_pairs[:, 0], 1))  # so that some pair is true
-    pairs = np.column_stack([np.arange(concepts)] * 2)
-    true, false = [], []
-    for row in sampled:
-        pairs[:, 0] = row
-        values = divergence.values(Batch(pairs, mu, log_var, var))
-        true.append(values[known.of(row)])
-        false.append(np.delete(values, np.append(known.of(row), row)))
-    return best_threshold(np.concatenate(true), np.concatenate(false), f1)[0]
+    known, rows = PairSet(true_pairs, len(scorer.mu)), scorer.sample(true_pairs, rng)
+    # A threshold that let in more false pairs than this would have an F1 below 0.1.
+    keep = 20 * int(np.diff(known.starts)[rows].sum()) + 1000
+    true, false, _ = survey(scorer, known, rows, keep)
+    return float(np.float32(best_threshold(true.values, false.values, f1)[0]))

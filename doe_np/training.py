@@ -21,14 +21,14 @@ def train_epochs(
     true_pairs: Ints,
     sampler: Sampler,
     *,
-    epochs: int,
+    epochs: range,
     batch_size: int,
     seed: int,
     pacer: threads.Pacer | None = None,
 ) -> Iterator[float]:
     """Train the weights that `adam` holds. After each epoch, yield its loss per true pair."""
-    for epoch in range(1, epochs + 1):
-        rng = np.random.default_rng([seed, epoch])  # so that no epoch's draws hang on another's
+    for epoch in epochs:
+        rng = np.random.default_rng([seed, epoch])  # so that training can resume at any epoch
         shuffled = true_pairs.take(rng.permutation(len(true_pairs)), axis=0)
         total = 0.0
         with threads.shared(pacer) as step_done:
@@ -42,8 +42,8 @@ def train_epochs(
 
 def train_step(objective: Objective, adam: RowAdam, pairs: Ints, source: Ints) -> float:
     """Learn from one batch, the true pairs and then the false. Return its loss."""
-    rows, local_pairs = group_by_row(pairs, len(adam.state))
-    weights = adam.read(rows)
+    table_rows, local_pairs = group_by_row(pairs, len(adam.state))
+    weights = adam.read(table_rows)  # a small table, in which local_pairs and moved are positions
     loss, moved, gradient = loss_and_gradient(objective, weights, local_pairs, source)
-    adam.step(rows[moved], weights.take(moved, axis=0), gradient)
+    adam.step(table_rows[moved], weights.take(moved, axis=0), gradient)
     return loss

@@ -10,9 +10,9 @@ from doe_np.divergences.kl import KL
 from doe_np.divergences.renyi import renyi_divergence
 from doe_np.divergences.reverse import REVERSE_KL
 from doe_np.gradcheck import central_differences
-from doe_np.losses import order_loss, ranking_loss
+from doe_np.losses import order_loss, ranking_loss, two_sided_loss
 from doe_np.minibatch import Objective, group_by_row, loss_and_gradient
-from doe_np.nested import shape_loss, two_sided_loss
+from doe_np.nested import shape_loss
 from doe_np.transforms import RowTransform
 
 TRANSFORMS = [
@@ -23,7 +23,7 @@ TRANSFORMS = [
 LOSSES = {
     "order": partial(order_loss, gamma=0.4, margin=2.0),
     "ranking": partial(ranking_loss, gamma=0.4, margin=1.0),
-    "two_sided": partial(two_sided_loss, below=0.4, above=2.0),
+    "two_sided": partial(two_sided_loss, gamma=0.4, margin=1.6),
 }
 
 

@@ -2,12 +2,17 @@
 
 import io
 import sys
+import warnings
 from typing import Any
 
 import click
 
-from doe_np.checks import InputError
-from doe_np.cli import classroom, exercises, models, reproduce
+from doe_np.checks import InputError, InputWarning
+from doe_np.cli import classroom, exercises, models, questions, reproduce, sources
+
+
+def _show_warning(message: object, *where: Any, **more: Any) -> None:
+    click.echo(f"Warning: {message}", err=True)
 
 
 class _Commands(click.Group):
@@ -17,7 +22,10 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the console's encoding
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            return super().invoke(context)
+            with warnings.catch_warnings():
+                warnings.simplefilter("always", InputWarning)
+                warnings.showwarning = _show_warning
+                return super().invoke(context)
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
         except MemoryError as error:
@@ -31,8 +39,9 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(models.train, models.is_a, models.plot, reproduce.reproduce),
-        *(exercises.exercises, classroom.play, classroom.doctor),
+        *(sources.inspect, models.train, models.evaluate, models.export, models.plot),
+        *questions.COMMANDS,
+        *(reproduce.reproduce, exercises.exercises, classroom.play, classroom.doctor),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -11,7 +11,7 @@ from doe_np.exercises import handout, runner
 from doe_np.exercises.catalogue import EXERCISES, chosen
 from doe_np.exercises.hints import HINTS
 from doe_np.exercises.worker import PASSED, SKIPPED, WRONG
-from doe_np.trainer import progress_bar
+from doe_np.progress import progress_bar
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 in_folder = click.option(
@@ -49,7 +49,7 @@ def list_exercises() -> None:
 def start(folder: Path) -> None:
     """Put the exercises, a README and two notebooks in DIR. No file is ever overwritten."""
     written, kept = handout.start(folder)
-    click.echo(f"Wrote {len(written)} files in {folder}.")
+    click.echo(f"Wrote {len(written)} of the files in {folder.resolve()}")
     if kept:
         click.echo(f"{len(kept)} were there already, and are untouched.")
     else:
@@ -105,6 +105,8 @@ def check(
         passed += result.status == PASSED
     if len(wanted) > 1:
         click.echo(f"{passed} of {len(wanted)} passed.")
+    elif result.status == runner.MISSING:
+        click.echo(f"There is no {exercise.file} here. For a new one: doe-np exercises start .")
     elif result.status in (WRONG, runner.NOT_STARTED):
         click.echo(
             f"Edit {exercise.file}. If you are stuck: doe-np exercises hint {exercise.number}"

@@ -1,69 +1,123 @@
-"""Commands that make a model, ask it questions and draw it."""
+"""Commands that make a model, judge it, export it and draw it."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from doe_np import api
+from doe_np import api, evaluation
 from doe_np.checks import InputError
+from doe_np.cli import sources
+from doe_np.cli.sources import given, with_options
 from doe_np.data.files import check_writable
-from doe_np.data.wordnet import load_wordnet
-from doe_np.hierarchy import Hierarchy
+from doe_np.data.model_file import is_model_file
 from doe_np.model import load
 from doe_np.presets import PRESETS
+
+TRAINING = [
+    click.option("--preset", metavar="NAME", help=f"One of {', '.join(PRESETS)}."),
+    click.option("--dim", type=int, help="Dimensions. [default: 50, or the preset's]"),
+    click.option("--epochs", type=int, help="[default: to suit the hierarchy, or the preset's]"),
+    click.option("--learning-rate", type=float, help="Adam's. [default: 0.03, or the preset's]"),
+    click.option("--seed", type=int, help="[default: 0]"),
+    click.option("--threads", type=int, help="The most to use. [default: all]"),
+]
+KINDS = ("overview", "ellipses", "depth", "matrix", "training")
+
+
+def check_output(output: str, **inputs: str | None) -> None:
+    """Refuse, before any work, an output that cannot be written or that is one of the inputs."""
+    check_writable(output)
+    for role, path in given(inputs).items():
+        if Path(output).exists() and Path(path).exists() and Path(output).samefile(path):
+            raise InputError(f"{output} is the {role} itself; choose another name for the output")
 
 
 @click.command()
 @click.argument("source")
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
-@click.option("--preset", metavar="NAME", help=f"One of {', '.join(PRESETS)}.")
-@click.option("--dim", type=int, help="Dimensions. [default: 50, or the preset's]")
-@click.option("--epochs", type=int, help="[default: to suit the hierarchy, or the preset's]")
-@click.option("--seed", type=int, default=0, show_default=True)
-@click.option("--threads", type=int, help="The most to use. [default: all]")
+@with_options(*TRAINING)
 @click.option("--no-closure", is_flag=True, help="Learn from the edges, and nothing they imply.")
-def train(source: str, output: str, no_closure: bool, **options: Any) -> None:
-    """Train a model on SOURCE: wordnet, or a subtree such as wordnet:mammal.n.01."""
-    check_writable(output)
-    given = {name: value for name, value in options.items() if value is not None}
-    model = api.train(_read_source(source), closure=not no_closure, **given)
+@click.option("--resume", is_flag=True, help="Go on from where this same command was stopped.")
+@click.option("--init-from", metavar="MODEL", help="Add SOURCE's new concepts to this model.")
+@with_options(*sources.OPTIONS)
+def train(
+    source: str, output: str, no_closure: bool, init_from: str | None, **options: Any
+) -> None:
+    """Train a model on SOURCE: a file, wordnet, or a subtree such as wordnet:mammal.n.01."""
+    check_output(output, source=source)
+    old = None if init_from is None else load(init_from)
+    hierarchy, checkpoint = (
+        sources.hierarchy_to_train_on(source, options),
+        Path(f"{output}.checkpoint"),
+    )
+    options = given(options) | {
+        "closure": not no_closure,
+        "checkpoint": checkpoint,
+        "init_from": old,
+    }
+    try:
+        model = api.train(hierarchy, report=False, **options)
+    except KeyboardInterrupt:
+        if checkpoint.exists():
+            click.echo("\nTo go on later, run the same command with --resume.", err=True, nl=False)
+        raise
     model.save(output)
+    checkpoint.unlink(missing_ok=True)
     concepts, dim = model.means.shape
     click.echo(f"Saved {concepts:,} concepts in {dim} dimensions to {output}")
+    click.echo(str(model.report(closure=not no_closure)))
 
 
-def _read_source(source: str) -> Hierarchy:
-    kind, colon, root = source.partition(":")
-    if kind != "wordnet":
-        raise InputError(
-            f"unknown source {source!r}; use wordnet, or a subtree such as wordnet:mammal.n.01. "
-            "For a hierarchy of your own, use doe.Hierarchy.from_edges in Python"
-        )
-    return load_wordnet(root if colon else None)
+@click.command()
+@click.argument("subject", metavar="SOURCE|MODEL")
+@click.argument("labelled", required=False)
+@click.option("--skip-unknown", is_flag=True, help="Pass over labelled pairs with an unknown name.")
+@with_options(*TRAINING, *sources.OPTIONS)
+def evaluate(subject: str, labelled: str | None, skip_unknown: bool, **options: Any) -> None:
+    """Measure prediction: train again with pairs held out, or score MODEL on a LABELLED file.
+
+    Each row of that file is a child, a parent, and 1 or 0. No model is changed or saved.
+    """
+    if labelled is None and not is_model_file(subject):
+        hierarchy = sources.hierarchy_to_train_on(subject, options)
+        return click.echo(str(evaluation.evaluate(hierarchy, **given(options))))
+    allowed = (
+        ["encoding"]
+        if labelled
+        else ["preset", "dim", "epochs", "learning_rate", "seed", "threads"]
+    )
+    if unused := given(options).keys() - set(allowed):
+        raise InputError(f"--{min(unused).replace('_', '-')} has no effect with these arguments")
+    options = given(options) | ({"skip_unknown": skip_unknown} if labelled else {})
+    click.echo(str(evaluation.evaluate(load(subject), labelled, **options)))
 
 
-@click.command("is-a")
+@click.command()
 @click.argument("model_file", metavar="MODEL")
-@click.argument("child")
-@click.argument("parent")
-def is_a(model_file: str, child: str, parent: str) -> None:
-    """Is CHILD a kind of PARENT? The answer's first word is yes or no."""
-    model = load(model_file)
-    answer, value = "yes" if model.is_a(child, parent) else "no", model.divergence(child, parent)
-    click.echo(f"{answer} (divergence {value:.4g}, threshold {model.threshold:.4g})")
+@click.option(
+    "-o", "--output", metavar="FILE", required=True, help="A .csv, or a .txt for word2vec."
+)
+@click.option("--format", type=click.Choice(["csv", "word2vec"]), help="[default: by the suffix]")
+def export(model_file: str, output: str, format: str | None) -> None:
+    """Write the Gaussians as CSV, or their means as word2vec text."""
+    check_output(output, model=model_file)
+    load(model_file).export(output, format)
+    click.echo(f"Saved {output}")
 
 
 @click.command()
 @click.argument("model_file", metavar="MODEL")
 @click.argument("names", nargs=-1)
 @click.option("-o", "--output", metavar="FILE", required=True, help="A .png, .svg or .pdf file.")
-def plot(model_file: str, names: tuple[str, ...], output: str) -> None:
+@click.option("--kind", type=click.Choice(KINDS), default="overview", show_default=True)
+@click.option("--subtree", metavar="ROOT", help="Draw ROOT and what is below it.")
+def plot(
+    model_file: str, names: tuple[str, ...], output: str, kind: str, subtree: str | None
+) -> None:
     """Draw the concepts in NAMES, or with none a legible choice of them."""
     from doe_np.plots.pages import model_figure, save_figure  # matplotlib is slow to import
 
-    model = load(model_file)
-    if Path(output).exists() and Path(output).samefile(model_file):
-        raise InputError(f"{output} is the model itself; choose another name for the picture")
-    save_figure(model_figure(model, names or None), output)
+    check_output(output, model=model_file)
+    save_figure(model_figure(load(model_file), names or None, kind, subtree), output)
     click.echo(f"Saved {output}")

@@ -14,6 +14,17 @@ from doe_np.checks import InputError
 PathLike = str | os.PathLike[str]
 
 
+@contextmanager
+def about_file(path: PathLike) -> Iterator[None]:
+    """Put the file's name before any complaint about what is in it."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the path of a file, and got {path!r:.60}")
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"cannot read {path}: {error}") from None
+
+
 def check_writable(path: PathLike) -> None:
     """Refuse a path that cannot be written. Call this before long work, not after."""
     target = Path(path).resolve()

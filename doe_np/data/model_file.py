@@ -6,9 +6,11 @@ docs/model-file.md lists its members. A later format must go on opening every ea
 import json
 import lzma
 import math
+import re
 import tokenize
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +30,14 @@ DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, tokenize.TokenError),
     *(EOFError, OSError, RuntimeError, SyntaxError, TypeError, ValueError),
 )
+OTHER_FILES = {
+    rb"\Z": "empty",
+    rb"\x80[\x02-\x05]|(\(dp|\(lp|ccopy_reg\n)": "a pickle, and opening one could run code",
+    rb"\x93NUMPY": "a bare NumPy array",
+    rb"\d+ \d+\s*\n|\S+( -?\d+\.\d+(e.\d+)?){2}": "another tool's vectors, which have no variances",
+    rb"[^\x00]*\Z": "text, and not a .npz archive. If it is a hierarchy, train on it first",
+    rb"": "not a .npz archive",
+}
 
 
 class Contents(NamedTuple):
@@ -48,22 +58,28 @@ def write(path: PathLike, contents: Contents) -> None:
             file,
             doe_np_format=FORMAT_VERSION,
             # NumPy's own strings would pad every name to the longest, and drop trailing NULs.
-            names=_as_json(contents.hierarchy.names),
+            names=as_json(contents.hierarchy.names),
+            aliases=as_json(contents.hierarchy.naming.aliases),
             edges=contents.hierarchy.edges,
             means=contents.means,
             log_variances=contents.log_variances,
             threshold=contents.threshold,
             losses=contents.losses,
-            settings=_as_json(contents.settings.as_dict()),
+            settings=as_json(contents.settings.as_dict()),
         )
 
 
 def read(path: PathLike, divergence: Divergence | None) -> Contents:
     """Read the file, and check all of it."""
-    arrays = _read_arrays(path)
+    arrays = read_arrays(path)
     version = arrays.get("doe_np_format")
     if version is None or version.shape or version.dtype.kind not in "iu" or version < 1:
-        raise InputError(f"{path} is not a doe-np model: it is an archive with no format version")
+        what = (
+            "a checkpoint; go on with train --resume"
+            if "stored_at" in arrays
+            else "an archive with no format version"
+        )
+        raise InputError(f"{path} is not a doe-np model: it is {what}")
     if version > FORMAT_VERSION:
         raise InputError(
             f"{path} is in format {version}, and this doe-np reads up to {FORMAT_VERSION}; "
@@ -85,16 +101,26 @@ def read(path: PathLike, divergence: Divergence | None) -> Contents:
     return contents._replace(settings=contents.settings.but(divergence=divergence))
 
 
-def _read_arrays(path: PathLike) -> dict[str, np.ndarray]:
+def is_model_file(path: PathLike) -> bool:
+    """Whether it begins as one does. It may still be damaged."""
+    with suppress(OSError):
+        if Path(path).is_file():  # reading from a pipe would use it up
+            with Path(path).open("rb") as file:
+                return b"doe_np_format" in file.read(200)
+    return False
+
+
+def read_arrays(path: PathLike, kind: str = "model") -> dict[str, np.ndarray]:
+    """Every member of a .npz archive."""
     try:
         file = Path(path).open("rb")  # noqa: SIM115 (failing to open is not damage)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     with file:
-        start = file.read(2)
-        if start != b"PK":
-            what = "not a .npz archive" if start else "empty"
-            raise InputError(f"{path} is not a doe-np model: it is {what}")
+        start = file.read(200)
+        if not start.startswith(b"PK"):
+            what = next(what for mark, what in OTHER_FILES.items() if re.match(mark, start))
+            raise InputError(f"{path} is not a doe-np {kind}: it is {what}")
         try:
             with zipfile.ZipFile(file) as archive:
                 # NumPy may stop reading before a member's end, where its checksum is tested.
@@ -130,10 +156,11 @@ def _checked_contents(arrays: dict[str, np.ndarray]) -> tuple[Contents, str | No
         raise ValueError("some means or log_variances are not finite")
     if math.isnan(threshold):
         raise ValueError("its threshold is not a number")
-    hierarchy = Hierarchy(names, arrays["edges"])
+    aliases = json.loads(arrays["aliases"].tobytes()) if "aliases" in arrays else {}
+    hierarchy = Hierarchy(names, arrays["edges"], aliases)
     fields = (hierarchy, means, log_variances, float(threshold), arrays["losses"], settings)
     return Contents(*fields), own_name
 
 
-def _as_json(value: Any) -> np.ndarray:
+def as_json(value: Any) -> np.ndarray:
     return np.frombuffer(json.dumps(value).encode("ascii"), np.uint8)

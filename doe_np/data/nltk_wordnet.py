@@ -1,17 +1,21 @@
-"""Rebuild the table of WordNet's nouns with NLTK: python -m doe_np.data.build_wordnet --help."""
+"""WordNet through NLTK: verbs, other versions, and the package's own table of nouns.
+
+To rebuild that table: python -m doe_np.data.nltk_wordnet --help
+"""
 
 import io
 import lzma
+import re
 import warnings
 from pathlib import Path
 from typing import Any
 
 import click
 import nltk
-from nltk.corpus.reader.wordnet import WordNetCorpusReader
+from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
 
 from doe_np.checks import InputError
-from doe_np.data.files import written_atomically
+from doe_np.data.files import PathLike, written_atomically
 
 
 class _FolderReader(WordNetCorpusReader):
@@ -26,33 +30,41 @@ class _FolderReader(WordNetCorpusReader):
         return None  # NLTK would look for its own download, to map multilingual data on to
 
 
-def open_wordnet(folder: Path | None = None) -> WordNetCorpusReader:
-    """NLTK's reader for a WordNet database folder, or for NLTK's own download."""
-    if folder is None:
+def open_wordnet(version: PathLike | None = None) -> WordNetCorpusReader:
+    """NLTK's reader for one of its downloads, such as "wordnet31", or for a database folder."""
+    name = "wordnet" if version is None else str(version)
+    if re.fullmatch(r"wordnet\d*|english_wordnet", name):
         try:
-            nltk.corpus.wordnet.ensure_loaded()
+            getattr(nltk.corpus, name).ensure_loaded()
+        except AttributeError:
+            raise InputError(f"NLTK knows no {name}; try wordnet31, or name a folder") from None
         except LookupError:
             raise InputError(
-                "NLTK has no WordNet; run `python -m nltk.downloader wordnet`, or name a folder"
+                f"NLTK has no copy of {name}; run `python -m nltk.downloader wordnet {name}`, or "
+                "name a folder of WordNet's database files with --wordnet"
             ) from None
-        return nltk.corpus.wordnet
+        return getattr(nltk.corpus, name)
+    folder = Path(name)
     if not (folder / "data.noun").is_file():
         raise InputError(f"{folder} is not a WordNet database: it has no data.noun")
     nltk.data.path.append(str(folder.resolve()))  # NLTK opens nothing outside this list
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
-        return _FolderReader(str(folder.resolve()), None)
+        try:
+            return _FolderReader(str(folder.resolve()), None)
+        except (OSError, WordNetError) as error:
+            raise InputError(f"{folder} is not a whole WordNet database: {error}") from None
 
 
-def noun_table(wordnet: WordNetCorpusReader) -> str:
-    """The table that wordnet.py describes."""
+def synset_table(wordnet: WordNetCorpusReader, pos: str = "n") -> str:
+    """The table that wordnet.py describes, for nouns ("n") or verbs ("v")."""
     lines = []
-    for synset in wordnet.all_synsets("n"):
+    for synset in wordnet.all_synsets(pos):
         # Paris is an instance of a capital and not a kind of one. The paper counts both links.
         parents = sorted(above.name() for above in synset.hypernyms() + synset.instance_hypernyms())
         senses = []
         for lemma in dict.fromkeys(name.lower() for name in synset.lemma_names()):
-            meanings = list(dict.fromkeys(sense.synset() for sense in wordnet.lemmas(lemma, "n")))
+            meanings = list(dict.fromkeys(sense.synset() for sense in wordnet.lemmas(lemma, pos)))
             senses.append(f"{lemma}:{meanings.index(synset) + 1}")
         lines.append(f"{synset.name()}\t{' '.join(parents)}\t{' '.join(senses)}\n")
     return "".join(sorted(lines))
@@ -65,7 +77,7 @@ def main(output: Path, folder: Path | None) -> None:
     """Write the table of WordNet's nouns."""
     try:
         with written_atomically(output) as file:
-            table = noun_table(open_wordnet(folder))
+            table = synset_table(open_wordnet(folder))
             file.write(lzma.compress(table.encode("utf-8")))
     except InputError as error:
         raise click.UsageError(str(error)) from None

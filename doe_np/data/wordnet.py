@@ -5,28 +5,51 @@ The table is xz-compressed text, sorted by name, with one synset on each line:
     name TAB parents TAB senses
 
 `parents` are names, and `senses` are lemma:number, meaning that this synset is that lemma's nth
-sense as a noun. Both are separated by spaces. build_wordnet.py makes the table.
+sense as a noun. Both are separated by spaces. nltk_wordnet.py makes the table.
 WordNet is Princeton University's, and its licence is in WORDNET_LICENSE beside this file.
 """
 
 import lzma
+import warnings
 from importlib import resources
 
+from doe_np.checks import InputWarning, truth_value
+from doe_np.data.files import PathLike
 from doe_np.hierarchy import Hierarchy
 
 TABLE = "wordnet-3.0-nouns.tsv.xz"
+KNOWN_CYCLE = ("restrain.v.01", "inhibit.v.04")
 
 
-def load_wordnet(root: str | None = None) -> Hierarchy:
-    """WordNet's 82,115 noun synsets, or only `root`, such as "mammal.n.01", and those below it."""
-    table = read_table()
+def load_wordnet(
+    root: str | None = None, *, verbs: bool = False, version: PathLike | None = None
+) -> Hierarchy:
+    """WordNet's 82,115 noun synsets, or only `root`, such as "mammal.n.01", and those below it.
+
+    `verbs`, and a `version` such as "wordnet31" or a database folder, are read through NLTK.
+    """
+    if truth_value("verbs", verbs) or version is not None:
+        from doe_np.data.nltk_wordnet import open_wordnet, synset_table  # NLTK is slow to import
+
+        table = _fields(synset_table(open_wordnet(version), "v" if verbs else "n"))
+    else:
+        table = read_table()
     rows = {name: row for row, (name, _, _) in enumerate(table)}
-    edges = [(rows[name], rows[parent]) for name, parents, _ in table for parent in parents.split()]
-    nouns = Hierarchy(list(rows), edges)
-    return nouns if root is None else nouns.subtree(root)
+    edges = {(name, parent) for name, parents, _ in table for parent in parents.split()}
+    if {KNOWN_CYCLE, KNOWN_CYCLE[::-1]} <= edges:
+        edges.remove(KNOWN_CYCLE)
+        message = "WordNet has {0} and {1} each under the other; {0} was made a root"
+        warnings.warn(message.format(*KNOWN_CYCLE), InputWarning, stacklevel=2)
+    pairs = [(rows[child], rows[parent]) for child, parent in edges]
+    whole = Hierarchy(list(rows), pairs, {"senses": [senses for _, _, senses in table]})
+    return whole if root is None else whole.subtree(root)
 
 
 def read_table() -> list[list[str]]:
     """The three fields of each line."""
     packed = (resources.files("doe_np.data") / TABLE).read_bytes()
-    return [line.split("\t") for line in lzma.decompress(packed).decode("utf-8").splitlines()]
+    return _fields(lzma.decompress(packed).decode("utf-8"))
+
+
+def _fields(table: str) -> list[list[str]]:
+    return [line.split("\t") for line in table.splitlines()]

@@ -14,7 +14,7 @@ from doe_np.formulas import encapsulates, kl
 from doe_np.hierarchy import Hierarchy
 from doe_np.model import Model
 from doe_np.nested import truth_table
-from doe_np.trainer import progress_bar
+from doe_np.progress import progress_bar
 
 LIVING_THINGS = """
     organism.n.01 plant.n.02 tree.n.01 oak.n.02 animal.n.01 insect.n.01 ant.n.01 bee.n.01 bird.n.01

@@ -44,7 +44,7 @@ def train_and_test(
     says yes far too often.
     """
     split = make_split(hierarchy, protocol, seed)
-    chosen = choose_settings(preset, len(split.train), settings)
+    chosen = choose_settings(preset, len(split.train), settings, len(hierarchy))
     if chosen.log_eta is not None:
         raise InputError("the nested preset trains on every pair, so none can be held out")
     label = (preset or "training") if progress else None
@@ -55,9 +55,8 @@ def train_on_split(
     hierarchy: Hierarchy, split: Split, settings: Settings, **options: Any
 ) -> Tested:
     """Train on `split.train`. `options` are those of `run_epochs`."""
-    divergence, losses, best = settings.make_divergence(), [], -1.0
+    divergence, best = settings.make_divergence(), -1.0
     for epoch in run_epochs(settings, split.train, len(hierarchy), **options):
-        losses.append(epoch.loss)
         gaussians = epoch.gaussians()
         values = _values(divergence, split.validation, *gaussians)
         threshold, merit = best_threshold(*values, accuracy)
@@ -65,7 +64,7 @@ def train_on_split(
             best, kept = merit, (gaussians, threshold, epoch.number)
     gaussians, threshold, number = kept
     true, false = _values(divergence, split.test, *gaussians)
-    model = Model(hierarchy, *gaussians, threshold, np.array(losses[:number]), settings)
+    model = Model(hierarchy, *gaussians, threshold, np.array(epoch.losses[:number]), settings)
     share = _share_right(true <= threshold, false <= threshold)
     return Tested(model, share, best, number, len(true) + len(false))
 

@@ -23,7 +23,7 @@ from doe_np.experiments.held_out import train_on_split
 from doe_np.experiments.splits import make_split
 from doe_np.hierarchy import Hierarchy
 from doe_np.presets import PAPER_KL, Settings
-from doe_np.trainer import progress_bar
+from doe_np.progress import progress_bar
 
 Scores = dict[str, float]
 PACKAGE = Path(__file__).parent.parent

@@ -49,9 +49,13 @@ def draw_ellipses(
             caption += f" {empty} never rise so high, and an empty set is inside everything."
     pair = np.sort(np.argsort(-mu.var(axis=0), kind="stable")[:2])
     if dim > 2:
+        hidden = (
+            1 - mu.var(axis=0)[pair].sum() / mu.var(axis=0).sum() if np.ptp(mu, axis=0).any() else 0
+        )
         caption += (
-            f" These are the 2 of {dim} dimensions in which the means differ most: ellipses that "
-            "overlap here may be far apart in the others."
+            f" This projection is the 2 of {dim} dimensions in which the means differ most. It "
+            f"hides {hidden:.0%} of their spread: ellipses that overlap here may be far apart in "
+            "the others."
         )
     _draw(ax, part, mu[:, pair], axes[:, pair], wrong)
     ax.set_xlabel(f"dimension {pair[0] + 1}", color=style.INK, size=9)

@@ -12,7 +12,9 @@ from doe_np.checks import InputError
 from doe_np.data.files import PathLike, check_writable, written_atomically
 from doe_np.model import Model
 from doe_np.plots import style
+from doe_np.plots.charts import draw_depths, draw_losses, draw_matrix
 from doe_np.plots.ellipses import draw_ellipses
+from doe_np.plots.fonts import lettered
 from doe_np.plots.graph import draw_graph
 from doe_np.plots.volumes import draw_volumes
 
@@ -39,14 +41,40 @@ def figure4(
     return figure
 
 
-def model_figure(model: Model, names: Iterable[str] | None = None) -> Figure:
-    """What `doe-np plot` draws: a nested model's level sets, or Figure 4 for any other."""
-    if model.log_eta is None:
+def model_figure(
+    model: Model,
+    names: Iterable[str] | None = None,
+    kind: str = "overview",
+    subtree: str | None = None,
+) -> Figure:
+    """What `doe-np plot` draws. The overview is a nested model's level sets, or else Figure 4."""
+    is_nested = model.log_eta is not None
+    if subtree is not None and names is not None:
+        raise InputError("give names or a subtree, and not both")
+    if kind == "training" and (names or subtree):
+        raise InputError("the training curve is of the whole model, so it takes no names")
+    most = style.MOST_SHOWN if is_nested and kind != "matrix" else style.FEW
+    if subtree is not None:
+        part = model.hierarchy.subtree(subtree)
+        names = part.names if kind == "depth" else style.legible(part, max(most, 12))
+    if kind == "overview" and not is_nested:
         return figure4(model, names=names)
-    names = style.shown_part(model.hierarchy, names, style.MOST_SHOWN).names
-    width = 12 * max(1, len(names) / 30) ** 0.5
-    figure = Figure(figsize=(width, 0.62 * width), layout="constrained")
-    add_caption(figure, draw_ellipses(figure.subplots(), model, names))
+    if kind in ("depth", "training"):
+        figure = Figure(figsize=(8, 5), layout="constrained")
+        ax = figure.subplots()
+        add_caption(
+            figure, draw_depths(ax, model, names) if kind == "depth" else draw_losses(ax, model)
+        )
+        return figure
+    names = style.shown_part(model.hierarchy, names, most).names
+    width = 12 * max(1, len(names) / 30) ** 0.5 if len(names) > style.FEW else 9
+    figure = Figure(
+        figsize=(width, (0.7 if kind == "matrix" else 0.62) * width), layout="constrained"
+    )
+    add_caption(
+        figure,
+        (draw_matrix if kind == "matrix" else draw_ellipses)(figure.subplots(), model, names),
+    )
     return figure
 
 
@@ -76,5 +104,5 @@ def check_picture_path(path: PathLike) -> str:
 def save_figure(figure: Figure, path: PathLike) -> None:
     """Save in the format that the suffix names. An earlier file is replaced only on success."""
     kind = check_picture_path(path)
-    with written_atomically(path) as file:
+    with lettered(figure), written_atomically(path) as file:
         figure.savefig(file, format=kind, dpi=140)

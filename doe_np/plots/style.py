@@ -11,6 +11,7 @@ from matplotlib.colors import to_rgb
 from doe_np.checks import InputError
 from doe_np.hierarchy import Hierarchy
 from doe_np.model import Model
+from doe_np.selection import depths
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow, which is too
 # pale for a line. Colour is never the only cue: everything is labelled.
@@ -39,27 +40,34 @@ def shown_part(hierarchy: Hierarchy, names: Iterable[str] | None, most: int = FE
     if names is None and len(hierarchy) <= most:
         return hierarchy
     if names is None:
-        names = PAPER_SYNSETS if set(PAPER_SYNSETS) <= set(hierarchy.names) else _trunk(hierarchy)
+        names = (
+            PAPER_SYNSETS
+            if set(PAPER_SYNSETS) <= set(hierarchy.names)
+            else legible(hierarchy, len(PALETTE))
+        )
     part = hierarchy.among(names)
     if len(part) > MOST_SHOWN:
         raise InputError(f"a picture holds up to {MOST_SHOWN} concepts; got {len(part):,}")
     return part
 
 
-def _trunk(hierarchy: Hierarchy) -> list[str]:
-    """The six concepts that have the most paths leading up to them."""
-    paths = np.ones(len(hierarchy))
+def legible(hierarchy: Hierarchy, most: int) -> list[str]:
+    """All its names if they fit, or else its largest root and the largest branches below that."""
+    if len(hierarchy) <= most:
+        return list(hierarchy.names)
+    paths = np.ones(len(hierarchy))  # how many lead up to each concept
     for row in reversed(hierarchy.parents_first):
         paths[hierarchy.parents.of(row)] += paths[row]
-    return [hierarchy.names[row] for row in np.argsort(-paths, kind="stable")[: len(PALETTE)]]
-
-
-def depths(hierarchy: Hierarchy) -> np.ndarray:
-    """The longest way up from each concept to a root."""
-    depth = np.zeros(len(hierarchy), np.int64)
-    for row in hierarchy.parents_first:
-        depth[row] = depth[hierarchy.parents.of(row)].max(initial=-1) + 1
-    return depth
+    chosen: list[int] = []
+    below = {int(np.argmax(paths)): 1.0}
+    while below and len(chosen) < min(most, 12):
+        # Each branch that is taken makes its siblings wait, so that the choice goes deep as well.
+        chosen.append(row := max(below, key=lambda row: below[row] * paths[row]))
+        siblings = hierarchy.edges[np.isin(hierarchy.edges[:, 1], hierarchy.parents.of(row)), 0]
+        below |= {other: below[other] / 2 for other in below.keys() & set(siblings.tolist())}
+        below |= dict.fromkeys(hierarchy.edges[hierarchy.edges[:, 1] == row, 0].tolist(), 1.0)
+        below = {other: weight for other, weight in below.items() if other not in chosen}
+    return [hierarchy.names[row] for row in chosen]
 
 
 def colours(hierarchy: Hierarchy) -> list[str]:

@@ -1,7 +1,7 @@
 import pytest
 
 import doe_np as doe
-from doe_np.data.build_wordnet import noun_table, open_wordnet
+from doe_np.data.nltk_wordnet import open_wordnet, synset_table
 
 
 def test_the_counts_are_the_papers(wordnet):
@@ -29,7 +29,7 @@ def test_the_table_is_built_from_a_wordnet_database(tmp_path):
             (tmp_path / name).touch()
     (tmp_path / "data.noun").write_bytes("".join(f"{line:99}\n" for line in synsets).encode())
     (tmp_path / "index.noun").write_text("\n".join(index) + "\n")
-    assert noun_table(open_wordnet(tmp_path)).splitlines() == [
+    assert synset_table(open_wordnet(tmp_path)).splitlines() == [
         "city.n.01\tplace.n.01\tcity:1 place:2",
         "paris.n.01\tcity.n.01\tparis:1",
         "place.n.01\t\tplace:1",

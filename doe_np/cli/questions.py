@@ -1,0 +1,152 @@
+"""Commands that ask a model something. A list is lines of TAB-separated cells, with no header."""
+
+import csv
+import sys
+from collections.abc import Callable, Iterable
+
+import click
+
+from doe_np.data.pair_files import ScoredPair, score_pairs
+from doe_np.data.spreadsheets import as_text_cell
+from doe_np.model import Model, load
+
+model_argument = click.argument("model_file", metavar="MODEL")
+
+
+def pair_command(name: str) -> Callable[[Callable[[Model, str, str], str]], click.Command]:
+    """Make a command from a function of a model and two concepts."""
+
+    def make(answer: Callable[[Model, str, str], str]) -> click.Command:
+        @click.command(name, help=answer.__doc__)
+        @model_argument
+        @click.argument("child")
+        @click.argument("parent")
+        def command(model_file: str, child: str, parent: str) -> None:
+            model = load(model_file)
+            used = model.explain(child, parent)[:2]
+            click.echo(answer(model, *used))
+            if _say_senses(model, [child, parent], err=False):
+                click.echo(f"The answer is for the nearest pair: {used[0]} and {used[1]}")
+
+        return command
+
+    return make
+
+
+def _say_senses(model: Model, words: Iterable[str], err: bool = True) -> bool:
+    """Say what each word was taken to mean, unless it is a concept's own name."""
+    meanings = {word: model.senses(word) for word in words}
+    lines = [
+        f"{word} is {' or '.join(names)}" for word, names in meanings.items() if names != [word]
+    ]
+    for line in lines:
+        click.echo(line, err=err)
+    return any(len(names) > 1 for names in meanings.values())
+
+
+@pair_command("is-a")
+def is_a(model: Model, child: str, parent: str) -> str:
+    """Is CHILD a kind of PARENT? The answer's first word is yes or no."""
+    answer, value = "yes" if model.is_a(child, parent) else "no", model.divergence(child, parent)
+    return f"{answer} (divergence {value:.4g}, threshold {model.threshold:.4g})"
+
+
+@pair_command("entailment")
+def entailment(model: Model, child: str, parent: str) -> str:
+    """How much is CHILD a kind of PARENT? From 0 to 1, with 0.5 at is-a's threshold."""
+    return f"{model.entailment(child, parent):.4f}"
+
+
+@pair_command("explain")
+def explain(model: Model, child: str, parent: str) -> str:
+    """Show the terms behind one answer of is-a."""
+    return str(model.explain(child, parent))
+
+
+def ranking_command(name: str, about: str, top: int | None = None) -> click.Command:
+    @click.command(name, help=f"{about} Prints each name and its divergence, the best first.")
+    @model_argument
+    @click.argument("concept", metavar="NAME")
+    @click.option(
+        "--top",
+        type=click.IntRange(min=1),
+        default=top,
+        help=f"How many, whether accepted or not. [default: {top or 'all that is-a accepts'}]",
+    )
+    def command(model_file: str, concept: str, top: int | None) -> None:
+        model = load(model_file)
+        _say_senses(model, [concept])
+        _print(
+            [f"{found}\t{value:.5g}" for found, value in getattr(model, name)(concept, top).items()]
+        )
+
+    return command
+
+
+def _print(lines: list[str]) -> None:
+    click.echo("\n".join(lines) or "There are none.", err=not lines)
+
+
+@click.command("common-ancestors")
+@model_argument
+@click.argument("names", nargs=-1, required=True)
+def common_ancestors(model_file: str, names: tuple[str, ...]) -> None:
+    """The most specific concepts of which all of NAMES are kinds."""
+    model = load(model_file)
+    _say_senses(model, names)
+    _print(model.common_ancestors(*names))
+
+
+@click.command()
+@model_argument
+@click.argument("names", nargs=-1, required=True)
+def breadth(model_file: str, names: tuple[str, ...]) -> None:
+    """Each name, the share of concepts that are narrower, and its log volume; broadest first."""
+    model = load(model_file)
+    senses = list(dict.fromkeys(sense for name in names for sense in model.senses(name)))
+    rows = sorted(
+        zip(model.log_volume(senses), model.breadth(senses), senses, strict=True), reverse=True
+    )
+    _print([f"{name}\t{share:.4f}\t{volume:.5g}" for volume, share, name in rows])
+
+
+@click.command()
+@model_argument
+@click.argument("names", nargs=-1)
+@click.option("--top", type=click.IntRange(min=1), default=20, show_default=True)
+def suggest(model_file: str, names: tuple[str, ...], top: int) -> None:
+    """Edges that the hierarchy may be missing, for NAMES or for all: child, parent, divergence."""
+    model = load(model_file)
+    _say_senses(model, names)
+    _print(
+        [f"{f}\t{g}\t{value:.5g}" for f, g, value in model.missing_edges(top, among=names or None)]
+    )
+    click.echo(f"These are leads to check, and is-a says no above {model.threshold:.4g}.", err=True)
+
+
+@click.command()
+@model_argument
+@click.argument("pairs")
+@click.option("--skip-unknown", is_flag=True, help="Leave a row blank if a name is unknown.")
+@click.option("--encoding", metavar="NAME", help="Such as cp852. UTF-8 and UTF-16 need none.")
+def score(model_file: str, pairs: str, skip_unknown: bool, encoding: str | None) -> None:
+    """Answer every row of the file PAIRS, a child and a parent. Prints CSV."""
+    rows = score_pairs(load(model_file), pairs, skip_unknown=skip_unknown, encoding=encoding)
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(ScoredPair._fields[:-1])
+    for row in rows:
+        table.writerow(map(_cell, row[:-1]))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.6g}" if isinstance(value, float) else as_text_cell(str(value or ""))
+
+
+COMMANDS = [
+    *(is_a, entailment, explain, common_ancestors, breadth, suggest, score),
+    ranking_command("ancestors", "What NAME is a kind of."),
+    ranking_command("descendants", "What is a kind of NAME."),
+    ranking_command("nearest", "The concepts that are most like NAME.", top=10),
+]

@@ -1,0 +1,138 @@
+"""SOURCE, which several commands take: a file, or WordNet. And `doe-np inspect`."""
+
+import csv
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from doe_np import selection
+from doe_np.checks import MOST_PAIRS, InputError, InputWarning
+from doe_np.data.readers import LAYOUTS, Reading, read_file
+from doe_np.data.wordnet import load_wordnet
+from doe_np.hierarchy import Hierarchy
+
+FILE_OPTIONS = ("layout", "parent_first", "columns", "delimiter", "header", "encoding")
+OPTIONS = [
+    click.option("--layout", type=click.Choice(LAYOUTS), help="[default: from the contents]"),
+    click.option("--parent-first/--child-first", default=None, help="For edges with no header."),
+    click.option("--columns", metavar="A,B", help="Names or numbers, the most specific first."),
+    click.option("--delimiter", metavar="MARK", help="Between cells: one character, tab or space."),
+    click.option(
+        "--header/--no-header", default=None, help="Whether the first row names the columns."
+    ),
+    click.option("--encoding", metavar="NAME", help="Such as cp852. UTF-8 and UTF-16 need none."),
+    click.option(
+        "--wordnet", metavar="VERSION", help="An NLTK corpus, such as wordnet31, or a folder."
+    ),
+]
+SHOWN = 5
+
+
+def with_options(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """One decorator for several options."""
+
+    def add(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def read_source(source: str, options: dict[str, Any]) -> Reading:
+    """Read SOURCE. This takes its own options out of `options`."""
+    for_file = given({name: options.pop(name) for name in FILE_OPTIONS})
+    version, (kind, colon, root) = options.pop("wordnet"), source.partition(":")
+    if kind not in ("wordnet", "wordnet-verbs"):
+        if version is not None:
+            raise InputError("--wordnet goes with the source wordnet or wordnet-verbs")
+        if not Path(source).exists():
+            raise InputError(
+                f"unknown source {source!r}: there is no such file, and it is not wordnet or "
+                "wordnet:ROOT"
+            )
+        return read_file(source, **for_file)
+    if for_file:
+        raise InputError(
+            f"--{min(for_file).replace('_', '-')} is for files; for a file of this name, write "
+            f"./{source}"
+        )
+    verbs = kind == "wordnet-verbs"
+    hierarchy = load_wordnet(root if colon else None, verbs=verbs, version=version)
+    return Reading(
+        hierarchy, {"layout": "WordNet", "direction": "synsets under their hypernyms"}, []
+    )
+
+
+def hierarchy_to_train_on(source: str, options: dict[str, Any]) -> Hierarchy:
+    """Read SOURCE, and say how. Minutes are not spent on a file that is upside down."""
+    hierarchy, facts, notes, upside_down = read_source(source, options)
+    if upside_down:
+        raise InputError(f"{source}: {upside_down}")
+    size = f"{len(hierarchy):,} concepts and {len(hierarchy.edges):,} edges"
+    click.echo(f"Read {size} from {source} ({facts['layout']}; {facts['direction']})", err=True)
+    for note in notes:
+        warnings.warn(note, InputWarning, stacklevel=1)
+    return hierarchy
+
+
+@click.command()
+@click.argument("source")
+@click.option("--edges", is_flag=True, help="Print only the edges, sorted, as child TAB parent.")
+@with_options(*OPTIONS)
+def inspect(source: str, edges: bool, **options: Any) -> None:
+    """Show how SOURCE is read, before you train on it."""
+    hierarchy, facts, notes, upside_down = read_source(source, options)
+    names = hierarchy.names
+    if edges:
+        pairs = sorted((names[f], names[g]) for f, g in hierarchy.edges.tolist())
+        _write_edges(pairs)
+    else:
+        lines = facts | _counts(hierarchy) | {"notes": "\n".join(notes) or "nothing was dropped"}
+        for title, text in lines.items():
+            click.echo(f"{title.capitalize() + ':':<12}" + text.replace("\n", "\n" + " " * 12))
+    for note in filter(None, [*notes * edges, upside_down]):
+        warnings.warn(note, InputWarning, stacklevel=1)
+
+
+def _write_edges(pairs: list[tuple[str, str]]) -> None:
+    table = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
+    for pair in pairs:
+        # Quotes only where a name could not be read back without them.
+        if any(name.startswith('"') or "\t" in name or "\n" in name for name in pair):
+            table.writerow(pair)
+        else:
+            sys.stdout.write("\t".join(pair) + "\n")
+
+
+def _counts(hierarchy: Hierarchy) -> dict[str, str]:
+    names, edges, depths = hierarchy.names, hierarchy.edges, selection.depths(hierarchy)
+    children = np.bincount(edges[:, 1], minlength=len(names))
+    roots = sorted(selection.roots(hierarchy), key=lambda row: -children[row])
+    alone = sum(children[row] == 0 for row in roots)
+    try:
+        pairs = f"{len(hierarchy.closure):,}, counting all that the edges imply"
+    except InputError:
+        pairs = f"over the limit of {MOST_PAIRS:,}, so train with --no-closure"
+    samples = edges[np.unique(np.linspace(0, len(edges) - 1, min(SHOWN, len(edges))).astype(int))]
+    return {
+        "concepts": f"{len(names):,}",
+        "edges": f"{len(edges):,}",
+        "roots": f"{len(roots):,}"
+        + f", of which {alone:,} have nothing below them" * bool(alone)
+        + "".join(f"\n{names[row]}" for row in roots[:SHOWN])
+        + "\n..." * (len(roots) > SHOWN),
+        "leaves": f"{np.sum(children == 0):,}",
+        "depth": f"{depths.max():,}",
+        "true pairs": pairs,
+        "samples": "\n".join(f"{names[f]}  is a  {names[g]}" for f, g in samples) or "none",
+    }

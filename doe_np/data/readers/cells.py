@@ -1,0 +1,112 @@
+"""From text to rows of cells, whichever way the table was saved."""
+
+import csv
+import io
+from collections import Counter
+from itertools import islice
+from typing import Any, NamedTuple
+
+from doe_np.checks import InputError
+from doe_np.naming import tidy
+
+DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+SAMPLE_ROWS = 500
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # tidied, with no blanks at the end
+    width: int = 0  # with them
+
+    def __str__(self) -> str:
+        return ", ".join(self.cells)
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+
+def checked_delimiter(word: object) -> str:
+    """One character, given as itself or by name."""
+    by_name = {name: mark for mark, name in DELIMITERS.items()} | {"\\t": "\t"}
+    mark = by_name.get(word, word) if isinstance(word, str) else None
+    if not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n':
+        raise InputError(f"a delimiter is one character, or tab or space; got {word!r}")
+    return mark
+
+
+def find_delimiter(text: str) -> str | None:
+    """The mark that splits most lines into the same number of cells, if there is one.
+
+    Spaces are in too many names to count here.
+    """
+    shares = {}
+    for mark in "\t;,|":
+        reader = csv.reader(io.StringIO(text[:200_000]), delimiter=mark, skipinitialspace=True)
+        try:
+            rows = [row for row in islice(reader, SAMPLE_ROWS) if any(map(str.strip, row))]
+        except csv.Error:
+            continue
+        # Title lines are passed over, and a tab that only indents is no delimiter.
+        is_split = [
+            len(row) > 1 and (mark != "\t" or bool(row[0].strip() or sum(map(bool, row)) > 1))
+            for row in rows
+        ]
+        if True in is_split[:10]:
+            first = is_split.index(True)
+            widths = Counter(len(row) for row, split in zip(rows, is_split, strict=True) if split)
+            # A tab is seldom part of a name, so rows of unequal length count for it.
+            agreeing = widths.total() if mark == "\t" else max(widths.values())
+            shares[mark] = agreeing / (len(rows) - first + first / 4)
+    if shares.get("\t", 0) > 0.5:
+        return "\t"
+    best = max(shares, key=shares.__getitem__, default=None)
+    return best if best and shares[best] > 0.5 else None
+
+
+def split_rows(text: str, delimiter: str) -> list[Row]:
+    """Every row that has something in it."""
+    try:
+        rows = _split(text, delimiter, csv.QUOTE_MINIMAL)
+    except InputError:
+        if delimiter not in "\t ":
+            raise
+        rows = []
+    # Most programs that write tabs do not quote, so there a stray quote is part of a name.
+    swallowed = (
+        any("\n" in cell and "\t" in cell for row in rows for cell in row.cells)
+        if '"' in text
+        else False
+    )
+    return (
+        _split(text, delimiter, csv.QUOTE_NONE)
+        if delimiter in "\t " and (swallowed or not rows)
+        else rows
+    )
+
+
+def _split(text: str, delimiter: str, quoting: Any) -> list[Row]:
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=quoting,
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows, line = [], 1
+    try:
+        for raw in reader:
+            cells = [tidy(cell) for cell in raw]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                rows.append(Row(line, cells, len(raw)))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"line {line} has a stray quote, or a cell that never ends: {error}"
+        ) from None
+    return rows

@@ -1,0 +1,76 @@
+"""What a table's header says about its columns."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+CHILD = (
+    "child|children|hyponym|sub ?(class|category|type|concept|term)|narrower|specific|descendant"
+)
+PARENT = (
+    "parents?|hypernym|super ?(class|category|type|concept|term)|broader|general|ancestor|is a|"
+    "subclass of|child of|reports to|manager|pid"
+)
+THING = "term|concept|node|category|class|item|word|type|entity|employee|topic|structure"
+LABEL = "name|label|title"
+ID = "id|code|key|uid|uri|identifier"
+
+
+class Columns(NamedTuple):
+    """A layout, and the columns that it reads.
+
+    "edges" has them from the most specific to the most general. "ids" has id, parent and label.
+    """
+
+    layout: str
+    places: list[int]
+    says_direction: bool = True
+
+
+def words_of(cell: str) -> str:
+    """ "parentID" and "Parent_id" both become "parent id"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower()))
+
+
+def columns_named(header: Sequence[str]) -> Columns | None:
+    """None, if these cells are not a header that we understand."""
+    words = [words_of(cell) for cell in header]
+
+    def first(*patterns: str, skip: Sequence[int | None] = ()) -> int | None:
+        found = (
+            place
+            for pattern in patterns
+            for place, text in enumerate(words)
+            if place not in skip and re.fullmatch(pattern, text)
+        )
+        return next(found, None)
+
+    def of(role: str, *kinds: str) -> list[str]:
+        return [rf"({role}) ?(({THING}) ?)?({kind})" for kind in kinds]
+
+    parent = first(*of(PARENT, ID, "", LABEL))
+    parents = [p for p, text in enumerate(words) if re.match(rf"({PARENT})\b", text)] + [parent]
+    child = first(*of(CHILD, ID, "", LABEL), skip=parents)
+    id_ = first("id", rf"(unique|{THING}) ?({ID})", ID, skip=parents)
+    label = first(LABEL, rf"\w+ ?({LABEL})", THING, skip=[*parents, child])
+    if parent is not None and child is not None:
+        if label is not None and all(re.search(rf"({ID})$", words[p]) for p in (child, parent)):
+            return Columns("ids", [child, parent, label])
+        return Columns("edges", [child, parent])
+    if parent is not None and id_ is not None:
+        return Columns("ids", [id_, parent] + [label] * (label is not None))  # type: ignore[list-item]
+    if parent is not None and label is not None:
+        return Columns("edges", [label, parent])
+    if child is not None and (whole := first(THING, skip=[child])) is not None and len(words) == 2:
+        return Columns("edges", [child, whole])  # category, subcategory
+    levels = {
+        int(match[2]): place
+        for place, text in enumerate(words)
+        if (match := re.fullmatch(r"(level|tier|lvl|l|category) ?(\d\d?)", text))
+    }
+    if len(levels) > 1 and min(levels) <= 1:
+        return Columns("edges", [levels[depth] for depth in sorted(levels, reverse=True)])
+    for start, end in (("source", "target"), ("from", "to"), ("src", "dst"), ("id1", "id2")):
+        if start in words and end in words:
+            return Columns("edges", [words.index(start), words.index(end)], says_direction=False)
+    return None

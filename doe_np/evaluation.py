@@ -1,0 +1,121 @@
+"""Prediction, as against fit: pairs that training never saw, or a file of labelled pairs."""
+
+from typing import Any
+
+import numpy as np
+
+from doe_np.api import true_pairs
+from doe_np.checks import InputError, whole_number
+from doe_np.compiler import Ints
+from doe_np.data.files import PathLike
+from doe_np.data.pair_files import score_pairs
+from doe_np.hierarchy import Hierarchy, PairSet
+from doe_np.model import Model
+from doe_np.negatives import Sampler
+from doe_np.presets import choose_settings
+from doe_np.reports import Scores
+from doe_np.thresholds import best_threshold, f1
+from doe_np.trainer import run_epochs
+
+MOST_HELD_OUT, FEWEST_HELD_OUT = 8000, 4  # half for validation, and half for the test
+FALSE_PAIRS = {"s1": 6, "s2": 1, "cousin": 3}  # for each true one
+
+
+def evaluate(
+    subject: Hierarchy | Model, labelled: PathLike | None = None, **options: Any
+) -> Scores:
+    """Score a model on a file of labelled pairs, or else train again with some pairs held out.
+
+    With a file, `options` are `score_pairs`'s. Without, they are preset, seed, threads, progress
+    and the settings; a model lends its hierarchy and its settings.
+    """
+    if labelled is None:
+        return _held_out(subject, **options)
+    if not isinstance(subject, Model):
+        raise InputError("a labelled file is for judging a trained Model, so train one first")
+    rows = [
+        row
+        for row in score_pairs(subject, labelled, labelled=True, **options)
+        if row.is_a is not None
+    ]
+    said, truth = (
+        np.array(column, bool) for column in ([r.is_a for r in rows], [r.label for r in rows])
+    )
+    scores = _scores(said[truth], said[~truth])
+    lines = [
+        f"On {len(rows):,} labelled pairs, of which {truth.sum():,} are true: {scores.figures()}",
+        f"Accuracy {np.mean(said == truth):.3f}. Always saying yes would get an F1 of "
+        f"{_scores(truth[truth], ~truth[~truth]).f1:.3f}.",
+        "The threshold is the model's own. Any of these pairs that it was trained on measure fit.",
+    ]
+    return scores._replace(summary="\n".join(lines))
+
+
+def _scores(yes_to_true: np.ndarray, yes_to_false: np.ndarray) -> Scores:
+    return Scores(int(yes_to_true.sum()), int((~yes_to_true).sum()), int(yes_to_false.sum()))
+
+
+def hold_out(pairs: Ints, concepts: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """The pairs to train on, and up to a tenth to hold out. Every concept keeps one of its own."""
+    wanted = min(MOST_HELD_OUT, max(len(pairs) // 10, FEWEST_HELD_OUT))
+    held: list[int] = []
+    left = np.bincount(pairs.ravel(), minlength=concepts)
+    for place in rng.permutation(len(pairs)):
+        if len(held) == wanted:
+            break
+        if left[pairs[place]].min() > 1:
+            left[pairs[place]] -= 1
+            held.append(place)
+    if len(held) < FEWEST_HELD_OUT:
+        raise InputError(
+            f"only {len(held)} of the {len(pairs):,} true pairs can be held out without leaving a "
+            "concept with none to train on, so prediction cannot be measured; use a labelled file"
+        )
+    return np.delete(pairs, held, axis=0), pairs[held]
+
+
+def _held_out(
+    subject: Hierarchy | Model,
+    preset: str | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Scores:
+    hierarchy = subject.hierarchy if isinstance(subject, Model) else subject
+    truth, concepts = true_pairs(hierarchy), len(hierarchy)
+    rng = np.random.default_rng([whole_number("seed", seed, least=0), 0, 1])
+    train, held = hold_out(truth, concepts, rng)
+    if isinstance(subject, Model) and preset is None:
+        chosen = subject._settings.but(**settings)
+    else:
+        chosen = choose_settings(preset, len(train), settings, concepts)
+    if chosen.log_eta is not None:
+        raise InputError("the nested preset trains on every pair, so none can be held out")
+    # Training is told of no held-out pair. But it does not call false what its own pairs imply.
+    implied = Hierarchy(hierarchy.names, train).closure
+    label = "training" if progress else None
+    *_, last = run_epochs(
+        chosen, train, concepts, seed=seed, threads=threads, label=label, known=implied
+    )
+    model = Model(hierarchy, *last.gaussians(), 0.0, np.empty(0), chosen)
+
+    sampler = Sampler(truth, concepts, FALSE_PAIRS, filtered=True)
+    false = rng.permutation(np.unique(sampler(held, rng)[0], axis=0))
+    validation, test = (
+        [np.ascontiguousarray(pairs[at::2]) for pairs in (held, false)] for at in (0, 1)
+    )
+    true_values, false_values = (model._divergences(*pairs.T) for pairs in validation)
+    threshold, _ = best_threshold(true_values, false_values, f1)
+    yes_to_true, yes_to_false = (model._divergences(*pairs.T) <= threshold for pairs in test)
+    follows = PairSet(implied, concepts).contains(test[0])
+    scores = _scores(yes_to_true, yes_to_false)
+    lines = [
+        f"Trained on {len(train):,} true pairs. Tested on {len(test[0]):,} others, and "
+        f"{len(test[1]):,} false pairs; as many again chose the threshold.",
+        f"  The model:                {scores.figures()}",
+        f"  Following the graph:      {_scores(follows, np.zeros(0, bool)).figures()}",
+        f"No chain of training pairs implies {np.sum(~follows):,} of those true pairs, and the "
+        f"model found {np.sum(yes_to_true & ~follows):,} of them.",
+    ]
+    return scores._replace(summary="\n".join(lines))

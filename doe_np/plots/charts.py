@@ -1,0 +1,125 @@
+"""Three charts of a model: volume against depth, a matrix of divergences, and its training."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
+
+from doe_np.checks import InputError
+from doe_np.model import Model
+from doe_np.nested import truth_table
+from doe_np.plots import style
+from doe_np.plots.graph import outline
+from doe_np.selection import depths
+
+MOST_DOTS, MOST_IN_A_MATRIX = 3000, 20
+
+
+def draw_depths(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
+    """Draw log volume against depth, for these concepts or for all, and return a caption."""
+    hierarchy = style.checked_model(model).hierarchy
+    names = [names] if isinstance(names, str) else names
+    rows = np.array(
+        [hierarchy.row(name) for name in (model.names if names is None else names)], int
+    )
+    if not len(rows):
+        raise InputError("there are no concepts to draw")
+    depth, volume = depths(hierarchy)[rows], model.log_volume([model.names[row] for row in rows])
+    is_parent, rng = np.isin(rows, hierarchy.edges[:, 1]), np.random.default_rng(0)
+    # Shallow levels have few concepts, and a plain sample would lose them.
+    levels = np.unique(depth)
+    each = max(1, MOST_DOTS // len(levels))
+    shown = np.concatenate(
+        [rng.permutation(np.flatnonzero(depth == level))[:each] for level in levels]
+    )
+    size = 30 if len(shown) < 200 else 9
+    for kind, label, colour, marker in [
+        (False, "leaves", style.PALETTE[4], "o"),
+        (True, "have children", style.PALETTE[0], "^"),
+    ]:
+        some = shown[is_parent[shown] == kind]
+        x = depth[some] + rng.uniform(-0.25, 0.25, len(some))
+        ax.scatter(x, volume[some], size, colour, marker=marker, alpha=0.6, lw=0, label=label)
+    medians = [np.median(volume[depth == level]) for level in levels]
+    ax.plot(levels, medians, color=style.INK, lw=2, label="median")
+    ax.set(xlabel="depth: the longest way up to a root", ylabel="log det of the covariance")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.legend(frameon=False, markerscale=1.6, ncols=3, loc="lower right", bbox_to_anchor=(1, 1))
+    style.quieten(ax)
+    caption = "Each dot is a concept, moved sideways at random so that it can be seen."
+    if len(shown) < len(rows):
+        caption += (
+            f" At most {each:,} are drawn at each depth; the medians are of all {len(rows):,}."
+        )
+    if np.ptp(depth) and np.ptp(volume):
+        from scipy.stats import spearmanr  # which takes longer to import than a picture to draw
+
+        rho = spearmanr(depth, volume).statistic
+        caption += f" The rank correlation of depth and volume is {rho:.2f}."
+    return caption
+
+
+def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
+    """Draw the divergence of each of these concepts from each other, as in the paper's Table 2."""
+    part = style.shown_part(style.checked_model(model).hierarchy, names)
+    if len(part) > MOST_IN_A_MATRIX:
+        raise InputError(f"a matrix holds up to {MOST_IN_A_MATRIX} concepts; got {len(part):,}")
+    order, texts = list(outline(part)), style.labels(part)
+    chosen = [part.names[row] for row in order]
+    values, yes = (
+        np.array([ask(name, chosen) for name in chosen]) for ask in (model.divergence, model.is_a)
+    )
+    is_wrong = yes != truth_table(part.closure, len(part))[np.ix_(order, order)]
+    ax.imshow(yes, cmap=ListedColormap(["#F3F4F6", "#A9D3EE"]), vmin=0, vmax=1, aspect="auto")
+    size = 11 if len(part) <= 8 else 9 if len(part) <= 13 else 7
+    for (f, g), value in np.ndenumerate(values):
+        number = f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value + 0:.2g}"
+        weight = "bold" if yes[f, g] else "normal"
+        ax.text(g, f, "-" if f == g else number, ha="center", va="center", size=size, weight=weight)
+        if is_wrong[f, g]:
+            ax.add_patch(
+                Rectangle((g - 0.47, f - 0.47), 0.94, 0.94, fill=False, ec=style.WARNING, lw=2)
+            )
+    labels = [texts[row] for row in order]
+    ax.set_xticks(range(len(part)), labels, rotation=35, ha="left", rotation_mode="anchor")
+    ax.set_yticks(range(len(part)), labels)
+    ax.tick_params(length=0, labelsize=size + 1, labeltop=True, labelbottom=False)
+    ax.spines[:].set_visible(False)
+    verdict = (
+        f"{is_wrong.sum()} answers, boxed in red, are wrong."
+        if is_wrong.any()
+        else "Every answer here is right."
+    )
+    return (
+        "Is the row a kind of the column? Each cell is their divergence, in all dimensions. Blue "
+        f"and bold means yes, which is up to {model.threshold:.4g}. {verdict}"
+    )
+
+
+def draw_losses(ax: Axes, model: Model) -> str:
+    """Draw the loss of each epoch, and return a caption."""
+    losses = style.checked_model(model).losses
+    ax.plot(
+        np.arange(1, len(losses) + 1),
+        losses,
+        color=style.PALETTE[0],
+        lw=1.6,
+        marker="o" if len(losses) < 40 else "",
+    )
+    positive = losses[np.isfinite(losses) & (losses > 0)]
+    has_zeros = bool(np.any(losses == 0))
+    if len(positive):
+        ax.set_yscale(
+            "symlog", linthresh=max(positive.min(), positive.max() / 1e5)
+        ) if has_zeros else ax.set_yscale("log")
+    ax.set(xlabel="epoch", ylabel="loss for each true pair")
+    ax.set_ylim(bottom=0 if has_zeros else None)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    style.quieten(ax)
+    return (
+        f"The training loss, on a log scale{' that goes down to 0' * has_zeros}. False pairs are "
+        "drawn afresh for each batch, so it is noisy. It measures fit, and not prediction."
+    )

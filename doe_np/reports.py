@@ -1,0 +1,138 @@
+"""Answers that are more than a number. Each prints as a few lines for a person to read."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from doe_np.compiler import Ints
+from doe_np.hierarchy import PairSet
+from doe_np.scoring import Scored, survey
+
+if TYPE_CHECKING:
+    from doe_np.model import Model
+
+WORST, GOOD_F1 = 3, 0.98
+MEANINGS = {
+    "log_det": "how their volumes differ",
+    "trace": "the first spills out of the second",
+    "mahalanobis": "how far apart their centres are",
+    "constant": "the same for every pair",
+    "log_reach": "at most 0 when the first lies inside the second",
+}
+
+
+class Pair(NamedTuple):
+    """Two concepts, and the divergence of the first from the second."""
+
+    specific: str
+    general: str
+    divergence: float
+
+
+def named(model: "Model", scored: Scored) -> list[Pair]:
+    rows = zip(scored.pairs.tolist(), scored.values.tolist(), strict=True)
+    return [Pair(model.names[f], model.names[g], value) for (f, g), value in rows]
+
+
+class Explanation(NamedTuple):
+    """One answer. For plain words, `specific` and `general` are the senses that decided it."""
+
+    specific: str
+    general: str
+    is_a: bool
+    divergence: float
+    threshold: float
+    terms: dict[str, float]
+
+    def __str__(self) -> str:
+        side = "is at most" if self.divergence <= self.threshold else "is above"
+        lines = [
+            f"{'yes' if self.is_a else 'no'}: {self.specific} is {'' if self.is_a else 'not '}"
+            f"a kind of {self.general}",
+            f"The divergence, {self.divergence:.5g}, {side} the threshold, {self.threshold:.5g}. "
+            "It is the sum of:",
+            *(
+                f"  {name:<12}{value:>12.5g}  {MEANINGS.get(name, '')}"
+                for name, value in self.terms.items()
+            ),
+        ]
+        return "\n".join(line.rstrip() for line in lines)
+
+
+class Scores(NamedTuple):
+    """How a model's yeses compare with the truth."""
+
+    hits: int
+    missed: int
+    wrongly_accepted: int
+    summary: str = ""  # what was measured, and what it means
+
+    @property
+    def precision(self) -> float:
+        return self.hits / max(self.hits + self.wrongly_accepted, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.hits / max(self.hits + self.missed, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.hits / max(2 * self.hits + self.missed + self.wrongly_accepted, 1)
+
+    def figures(self) -> str:
+        # Rounded down, so that 1.000 means that nothing is wrong.
+        precision, recall, f1 = (
+            int(1000 * x) / 1000 for x in (self.precision, self.recall, self.f1)
+        )
+        return f"precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}"
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def fit_report(model: "Model", true_pairs: Ints, progress: bool = True) -> Scores:
+    """Ask `is_a` about all pairs, or about all those of a sample of concepts."""
+    concepts, threshold = len(model.names), model.threshold
+    # Not the sample on which the threshold was chosen, which has a seed of one number.
+    rows = model._scorer.sample(true_pairs, np.random.default_rng([0, 0, 2]))
+    known, label = PairSet(true_pairs, concepts), "checking" if progress else None
+    true, false, wrongly_accepted = survey(model._scorer, known, rows, WORST, threshold, label)
+    hits = int(np.sum(true.values <= threshold))
+    scores = Scores(hits, len(true.values) - hits, wrongly_accepted)
+    pairs = f"{len(rows) * (concepts - 1):,} pairs"
+    asked = (
+        f"all {pairs}"
+        if len(rows) == concepts
+        else f"the {pairs} of {len(rows):,} sampled concepts"
+    )
+    lines = [f"Fit over {asked}: {scores.figures()}"]
+    farthest = np.argsort(-true.values, kind="stable")[: min(WORST, scores.missed)]
+    for count, kind, worst in [
+        (scores.missed, "True pairs missed", Scored(true.pairs[farthest], true.values[farthest])),
+        (wrongly_accepted, "False pairs accepted", false.lowest(min(WORST, wrongly_accepted))),
+    ]:
+        lines += [f"{kind}: {count:,}. The worst, where the threshold is {threshold:.4g}:"] * (
+            count > 0
+        )
+        lines += [f"  {f} -> {g} ({value:.4g})" for f, g, value in named(model, worst)]
+    if scores.f1 < GOOD_F1:
+        lines.append(f"That is poor. {_advice(model)}")
+    lines.append(
+        "This measures fit to the pairs that it was trained on, and not prediction. For that, run "
+        "doe-np evaluate."
+    )
+    return scores._replace(summary="\n".join(lines))
+
+
+def _advice(model: "Model") -> str:
+    settings = model._settings
+    if settings.log_eta is not None:
+        return "Try another --seed, or fewer concepts: not every graph can be drawn with ellipses."
+    if not settings.filter_negatives:
+        return (
+            "The paper's presets say yes too often when asked about all pairs; leave out --preset."
+        )
+    more = f"more --epochs than {settings.epochs:,}"
+    wider = f"a --dim above {settings.dim}" + " (the default is 50)" * (settings.dim < 50)
+    first, second = (wider, more) if settings.dim < 50 else (more, wider)
+    return f"Try {first}, or {second}. Also see that doe-np inspect reads the file as you meant."
