@@ -12,6 +12,7 @@ from doe_np.hierarchy import Hierarchy, PairSet
 from doe_np.model import Model
 from doe_np.naming import distinct_names
 from doe_np.presets import Settings, choose_settings
+from doe_np.selection import acyclic
 from doe_np.trainer import Start
 
 NEW = -1
@@ -90,7 +91,5 @@ def grow(old: object, source: Hierarchy) -> Growth:
         for kind in {*parts[0][1], *parts[1][1]}
     }
     names = distinct_names(aliases) if "label" in aliases else parts[0][0] + parts[1][0]
-    whole = Hierarchy(
-        names, np.concatenate([before.edges, places[source.edges]]), aliases
-    ).checked()
+    whole = acyclic(Hierarchy(names, np.concatenate([before.edges, places[source.edges]]), aliases))
     return Growth(old, whole, np.concatenate([np.arange(len(before)), old_rows[added]]))

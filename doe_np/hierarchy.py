@@ -36,18 +36,13 @@ class Hierarchy:
         """Build one from (child, parent) pairs of names. A repeated edge counts once."""
         rows: dict[str, int] = {}
         pairs = [[rows.setdefault(name, len(rows)) for name in two_names(edge)] for edge in edges]
-        return cls(list(rows), pairs).checked()
+        return selection.acyclic(cls(list(rows), pairs))
 
     def __len__(self) -> int:
         return len(self.names)
 
     def __repr__(self) -> str:
         return f"<Hierarchy of {len(self):,} concepts and {len(self.edges):,} edges>"
-
-    def checked(self) -> "Hierarchy":
-        """Itself, unless it has a cycle."""
-        _ = self.parents_first
-        return self
 
     @cached_property
     def parents_first(self) -> list[int]:

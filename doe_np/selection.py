@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 Part = tuple[list[str], ArrayLike, Aliases]  # what a Hierarchy is made from
 
 
+def acyclic(hierarchy: "Hierarchy") -> "Hierarchy":
+    """The hierarchy, unless it has a cycle. A saved model's skips this, so as to open fast."""
+    _ = hierarchy.parents_first
+    return hierarchy
+
+
 def depths(hierarchy: "Hierarchy") -> Ints:
     """The longest way up from each concept to a root."""
     parents, starts = hierarchy.parents.seconds.tolist(), hierarchy.parents.starts.tolist()

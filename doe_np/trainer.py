@@ -107,14 +107,14 @@ def run_epochs(
     def gaussians() -> tuple[Floats, Floats]:
         mu, log_var = transform.forward(read_weights())
         if not (np.isfinite(mu).all() and np.all(np.abs(log_var) < 87)):  # exp(87) fills a float32
-            raise _diverged(settings)
+            raise _diverged(settings, checkpoint)
         return mu, log_var
 
     with progress_bar(label, settings.epochs, "epoch", initial=len(losses)) as bar:
         bar.set_postfix_str("compiling, if this is the first run")
         for value in to_come:
             if math.isnan(value):
-                raise _diverged(settings)
+                raise _diverged(settings, checkpoint)
             losses.append(value)
             if checkpoint and len(losses) < settings.epochs:
                 checkpoint.save_if_due(adam, losses)
@@ -158,7 +158,9 @@ def _rates(settings: Settings, steps_per_epoch: int) -> Floats:
     return np.linspace(settings.learning_rate, last, steps, endpoint=False)
 
 
-def _diverged(settings: Settings) -> InputError:
+def _diverged(settings: Settings, checkpoint: Checkpoint | None) -> InputError:
+    if checkpoint:  # going on from it would only overflow again
+        checkpoint.path.unlink(missing_ok=True)
     return InputError(
         f"training overflowed; try a learning_rate below {settings.learning_rate:g} "
         f"or a beta nearer to 1 than {settings.beta:g}"

@@ -61,7 +61,15 @@ def test_the_reading_path_is_short_and_the_readme_lists_it_in_order():
 
 
 def test_the_reading_path_stands_alone():
-    plumbing = ["checks", "compiler", "fast_exp", "divergences/reverse", "selection", "threads"]
+    plumbing = [
+        "checks",
+        "compiler",
+        "fast_exp",
+        "divergences/reverse",
+        "naming",
+        "selection",
+        "threads",
+    ]
     allowed = {"doe_np." + name.replace("/", ".") for name in READING_PATH + plumbing}
     for name in READING_PATH:
         for node in ast.walk(ast.parse((PACKAGE / f"{name}.py").read_text())):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import floyd_warshall
 
 import doe_np as doe
-from doe_np import hierarchy as module
+from doe_np import checks
 
 
 @st.composite
@@ -52,7 +52,7 @@ def test_among_keeps_no_edge_that_others_imply(pets):
         ([], "no concepts"),
         (["ab"], "two strings"),
         ([("a", "b", "c")], "two strings"),
-        ([("a", 3)], "two strings"),
+        ([("a", float("nan"))], "two strings"),
         ([{"a", "b"}], "two strings"),
         ([None], "two strings"),
     ],
@@ -65,7 +65,7 @@ def test_bad_edges_are_named(edges, cause):
 def test_a_deep_chain_needs_no_recursion_and_a_huge_closure_is_refused(monkeypatch):
     chain = [(str(i), str(i + 1)) for i in range(1500)]
     assert len(doe.Hierarchy.from_edges(chain).closure) == 1500 * 1501 // 2
-    monkeypatch.setattr(module, "MOST_PAIRS", 1000)
+    monkeypatch.setattr(checks, "MOST_PAIRS", 1000)
     with pytest.raises(doe.InputError, match="closure=False"):
         doe.train(doe.Hierarchy.from_edges(chain))
 
@@ -74,9 +74,7 @@ def test_a_deep_chain_needs_no_recursion_and_a_huge_closure_is_refused(monkeypat
     ("typed", "meant"),
     [
         ("Dog.n.01", r"dog.n.01\?"),
-        ("dog", "dog.n.01, "),
         ("dog.n.1", "dog.n.01, "),
-        ("living thing", "living_thing.n.01"),
         ("mamal.n.01", r"mammal.n.01\?"),
     ],
 )

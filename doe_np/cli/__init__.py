@@ -20,7 +20,8 @@ class _Commands(click.Group):
 
     def invoke(self, context: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the console's encoding
-            sys.stdout.reconfigure(errors="backslashreplace")
+            encoding = None if sys.stdout.isatty() else "utf-8"  # but a file can hold any
+            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("always", InputWarning)

@@ -1,6 +1,6 @@
 """The model file: a NumPy .npz archive with a format version, and no pickle.
 
-docs/model-file.md lists its members. A later format must go on opening every earlier one.
+docs/files.md lists its members. A later format must go on opening every earlier one.
 """
 
 import json

@@ -34,7 +34,7 @@ if not importlib.util.find_spec("doe_np"):
 def run(command):
     """Run a doe-np command, and show what it prints and draws."""
     words = [sys.executable, "-m", "doe_np", *command.split()]
-    printed = subprocess.run(words, capture_output=True, text=True, errors="replace")
+    printed = subprocess.run(words, capture_output=True, encoding="utf-8", errors="replace")
     print(printed.stdout + printed.stderr * (printed.returncode != 0))
     for line in printed.stdout.splitlines():
         if line.startswith("Saved ") and line.endswith(".png"):

@@ -43,7 +43,7 @@ def test_reproduce_lists_and_gives_json_and_a_picture(run, tmp_path):
         ("is-a cut.npz dog animal", "cut.npz is damaged"),
         ("is-a none.npz dog animal", "cannot read none.npz"),
         ("train words -o m.npz", "unknown source 'words'"),
-        ("train wordnet:mammal -o m.npz", "did you mean mammal.n.01"),
+        ("train wordnet:dog -o m.npz", "use one of these:\n  dog.n.01"),
         ("train wordnet -o no/m.npz", "the folder no does not exist"),
         ("train wordnet:cat.n.01 -o m.npz --dim 0", "dim must be"),
         ("train wordnet:cat.n.01 -o m.npz --preset best", "unknown preset 'best'"),

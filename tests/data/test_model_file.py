@@ -1,6 +1,8 @@
 import dataclasses
 import json
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -69,6 +71,17 @@ def test_a_failed_save_leaves_the_earlier_file(pet_model, saved, monkeypatch):
     assert saved.read_bytes() == before and list(saved.parent.iterdir()) == [saved]
 
 
+def test_a_kill_while_saving_leaves_the_earlier_file(saved):
+    script = (
+        "import os, sys, numpy, doe_np\n"
+        "numpy.savez = lambda file, **arrays: (file.write(b'half'), file.flush(), os._exit(9))\n"
+        "doe_np.load(sys.argv[1]).save(sys.argv[1])"
+    )
+    before = saved.read_bytes()
+    assert subprocess.run([sys.executable, "-c", script, saved]).returncode == 9
+    assert saved.read_bytes() == before
+
+
 def test_damage_anywhere_is_reported_or_harmless(pet_model, saved):
     whole = saved.read_bytes()
     places = [*range(0, len(whole), 97), *range(len(whole) - 520, len(whole))]
@@ -108,7 +121,7 @@ def test_wrong_contents_are_named(saved, change, cause):
 def test_other_files_are_named(pet_model, tmp_path):
     (tmp_path / "empty").touch()
     (tmp_path / "pickle").write_bytes(pickle.dumps([1]))
-    for name, cause in [("empty", "is empty"), ("pickle", "not a .npz"), ("none", "No such file")]:
+    for name, cause in [("empty", "is empty"), ("pickle", "a pickle"), ("none", "No such file")]:
         with pytest.raises(doe.InputError, match=cause):
             doe.load(tmp_path / name)
     for path, cause in [(tmp_path, "a folder"), (tmp_path / "no/model", "does not exist")]:

@@ -36,3 +36,21 @@ def test_the_table_is_built_from_a_wordnet_database(tmp_path):
     ]
     with pytest.raises(doe.InputError, match="not a WordNet database"):
         open_wordnet(tmp_path / "none")
+
+
+def test_verbs_come_through_nltk_with_their_known_cycle_broken(tmp_path):
+    for part in ("noun", "verb", "adj", "adv"):
+        for name in (f"data.{part}", f"index.{part}", f"{part}.exc"):
+            (tmp_path / name).touch()
+    synsets = [f"{100 * at:08} 29 v 01 inhibit 0 000 00 | gloss" for at in range(3)] + [
+        "00000300 29 v 01 inhibit 0 001 @ 00000400 v 0000 00 | gloss",
+        "00000400 29 v 02 restrain 0 keep 0 001 @ 00000300 v 0000 00 | gloss",
+    ]
+    (tmp_path / "data.verb").write_bytes("".join(f"{line:99}\n" for line in synsets).encode())
+    (tmp_path / "index.verb").write_text(
+        "inhibit v 4 0 4 0 00000000 00000100 00000200 00000300\n"
+        "keep v 1 0 1 0 00000400\nrestrain v 1 0 1 0 00000400\n"
+    )
+    with pytest.warns(doe.InputWarning, match="restrain.v.01 and inhibit.v.04"):
+        verbs = doe.load_wordnet("keep", verbs=True, version=tmp_path)
+    assert verbs.names == ("inhibit.v.04", "restrain.v.01") and verbs.closure.tolist() == [[0, 1]]

@@ -5,8 +5,10 @@ import runpy
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import doe_np as doe
+from doe_np.cli import main
 from doe_np.exercises.catalogue import EXERCISES
 from doe_np.experiments.claims import wrong_pairs
 
@@ -65,3 +67,17 @@ def test_the_lecturers_pages_agree_with_the_package():
             rf"\| {each.number} \| \d+ \| {points}:", text_of(DOCS / "teaching" / "marking.md")
         )
     assert wrong_pairs(doe.load(DOCS / "teaching" / "living_things.npz")) == 0
+
+
+def test_the_guide_works_as_written(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    text = text_of(DOCS / "own-hierarchy.md")
+    shop, printed = re.findall(r"```text\n([^`]*)```", text)
+    Path("shop.txt").write_text(shop)
+    Path("additions.tsv").write_text("Sandals\tShoes\n")
+    for line in re.findall(r"^doe-np (.*)", text, re.MULTILINE):
+        assert CliRunner().invoke(main, line, catch_exceptions=False).exit_code == 0, line
+    assert doe.load("shop.npz").is_a("Sandals", "Shop")
+    with pytest.warns(doe.InputWarning, match="share a label"):
+        exec(re.search(r"```python\n([^`]*)```", text)[1], {})
+    assert capsys.readouterr().out == printed

@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 
 import numpy as np
@@ -9,8 +10,18 @@ from matplotlib.patches import Ellipse
 import doe_np as doe
 from doe_np.experiments.claims import random_tree
 from doe_np.gaussians import log_density
-from doe_np.plots import draw_ellipses, draw_graph, draw_volumes, figure4, save_figure
+from doe_np.plots import (
+    draw_depths,
+    draw_ellipses,
+    draw_graph,
+    draw_losses,
+    draw_matrix,
+    draw_volumes,
+    figure4,
+    save_figure,
+)
 from doe_np.plots.pages import model_figure
+from doe_np.plots.style import legible
 
 
 @pytest.fixture
@@ -33,7 +44,7 @@ def test_forty_labels_do_not_collide():
 
 def test_labels_of_ellipses_that_coincide_do_not_collide(pet_model):
     same = np.zeros_like(pet_model.means)
-    figure = figure4(doe.Model(**vars(pet_model) | {"means": same, "log_variances": same}))
+    figure = figure4(dataclasses.replace(pet_model, means=same, log_variances=same))
     assert_legible(figure, figure.axes[1], 5)
 
 
@@ -108,3 +119,31 @@ def test_the_caption_owns_up_to_empty_level_sets(pet_model, ax):
 def test_names_in_the_place_of_a_model_are_named(pet_model):
     with pytest.raises(doe.InputError, match=r"names=\["):
         figure4(pet_model, ["dog", "cat"])
+
+
+def test_the_matrix_shows_each_divergence_and_boxes_the_wrong_answers(pet_model, ax):
+    assert "Every answer here is right" in draw_matrix(ax, pet_model, ["dog", "mammal"])
+    shown = float(ax.texts[2].get_text())  # the row dog, and the column mammal
+    assert shown == pytest.approx(pet_model.divergence("dog", "mammal"), rel=0.05)
+    credulous = dataclasses.replace(pet_model, threshold=np.inf)
+    assert "14 answers" in draw_matrix(ax, credulous) and len(ax.patches) == 14
+
+
+def test_depths_and_losses_are_the_models(pet_model, ax):
+    draw_depths(ax, pet_model)
+    assert ax.lines[0].get_ydata()[0] == pet_model.log_volume("animal")
+    draw_losses(ax, pet_model)
+    np.testing.assert_array_equal(ax.lines[1].get_ydata(), pet_model.losses)
+
+
+def test_a_large_hierarchy_is_shown_by_a_few_joined_branches(wordnet):
+    mammals = wordnet.subtree("mammal.n.01")
+    part = mammals.among(legible(mammals, 12))
+    assert len(part) == 12 and len(part.subtree("mammal.n.01")) == 12
+
+
+def test_a_letter_that_no_font_has_gets_one_warning(tmp_path):
+    model = doe.train(doe.Hierarchy.from_edges([("\U000efffd", "b")]), epochs=1, progress=False)
+    with pytest.warns(doe.InputWarning, match="no installed font") as caught:
+        save_figure(figure4(model), tmp_path / "boxes.png")
+    assert len(caught) == 1

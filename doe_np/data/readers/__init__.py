@@ -158,6 +158,9 @@ def _detect(text: str, delimiter: str | None, options: Options) -> str:
 
 def _are_cells(lines: list[str], delimiter: str) -> bool:
     """Whether the delimiter splits cells. In a path it is punctuation, and a space follows it."""
+    steps = [re.sub(r"^\d+ - ", "", line).split(" > ") for line in lines]
+    if {path[0] for path in steps if len(path) == 1} & {path[0] for path in steps if len(path) > 1}:
+        return False  # a whole line is the root of another
     return all(re.search(rf"{re.escape(delimiter)}(\S|$)", line) for line in lines[1:])
 
 

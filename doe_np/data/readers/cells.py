@@ -3,10 +3,10 @@
 import csv
 import io
 from collections import Counter
-from itertools import islice
 from typing import Any, NamedTuple
 
 from doe_np.checks import InputError
+from doe_np.data.readers.headers import columns_named
 from doe_np.naming import tidy
 
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
@@ -39,20 +39,20 @@ def checked_delimiter(word: object) -> str:
 
 
 def find_delimiter(text: str) -> str | None:
-    """The mark that splits most lines into the same number of cells, if there is one.
+    """The mark that makes a header, or else that splits most lines into equally many cells.
 
     Spaces are in too many names to count here.
     """
     shares = {}
     for mark in "\t;,|":
-        reader = csv.reader(io.StringIO(text[:200_000]), delimiter=mark, skipinitialspace=True)
-        try:
-            rows = [row for row in islice(reader, SAMPLE_ROWS) if any(map(str.strip, row))]
-        except csv.Error:
-            continue
+        lines = [line for line in text[:200_000].split("\n") if line.replace(mark, "").strip()]
+        # Each line is split alone, so that a stray quote spoils only its own.
+        rows = [_cells(line, mark) for line in lines[:SAMPLE_ROWS]]
+        if any(columns_named(row) for row in rows[:10]):
+            return mark
         # Title lines are passed over, and a tab that only indents is no delimiter.
         is_split = [
-            len(row) > 1 and (mark != "\t" or bool(row[0].strip() or sum(map(bool, row)) > 1))
+            len(row) > 1 and (mark != "\t" or bool(row[0] or sum(map(bool, row)) > 1))
             for row in rows
         ]
         if True in is_split[:10]:
@@ -65,6 +65,14 @@ def find_delimiter(text: str) -> str | None:
         return "\t"
     best = max(shares, key=shares.__getitem__, default=None)
     return best if best and shares[best] > 0.5 else None
+
+
+def _cells(line: str, mark: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True, strict=True))
+    except csv.Error:
+        cells = line.split(mark)
+    return [cell.strip() for cell in cells]
 
 
 def split_rows(text: str, delimiter: str) -> list[Row]:

@@ -31,7 +31,7 @@ RDF = (
 # a capital with an accent after a small letter, or a run of accents.
 GARBLED = re.compile(
     r"[A-Za-z][\x80-\x9f\xa1-\xac\xaf\xb1\xb6\xb8\xbc-\xbe\xf7\u0192\u02c6\u02dc\u201a\u201e"
-    r"\u2020\u2021\u2030][A-Za-z]|[a-z][\xc0-\xd6\xd8-\xde]|[\xc0-\xff]{4}|[\xc2\xc3][\x80-\xbf]"
+    r"\u2020\u2021\u2030][A-Za-z]|[a-z][\xc0-\xd6\xd8-\xde]|[^\x00-\x7f]{4}|[\xc2\xc3][\x80-\xbf]"
 )
 
 

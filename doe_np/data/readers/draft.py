@@ -8,6 +8,7 @@ from itertools import pairwise
 from doe_np.checks import InputError
 from doe_np.hierarchy import Hierarchy
 from doe_np.naming import distinct_names
+from doe_np.selection import acyclic
 
 NO_PARENT = {"", "0", "-1", "-", "null", "none", "na", "n/a", "nan", "\\n", "#n/a"}
 
@@ -103,4 +104,4 @@ class Draft:
         for name in names:
             if (other := spellings.setdefault(name.casefold(), name)) != name:
                 self.count("names that differ only in case, kept apart", f"{other} and {name}")
-        return Hierarchy(names, list(self._edges), aliases).checked(), self.notes()
+        return acyclic(Hierarchy(names, list(self._edges), aliases)), self.notes()

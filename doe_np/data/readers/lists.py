@@ -93,6 +93,10 @@ def add_outline(entries: Sequence[tuple[int, int, str]], draft: Draft) -> None:
         if not name:
             draft.count("lines with no name, skipped", f"line {number}")
             continue
+        if "\t" in name:
+            raise InputError(
+                f"line {number} has a tab inside a name; if it is a table, pass --delimiter tab"
+            )
         closed = depth
         while above and above[-1][0] >= depth:
             closed = above.pop()[0]

@@ -20,17 +20,19 @@ def read_table(rows: Sequence[Row], options: Options, draft: Draft) -> None:
     if not columns and not options.columns and (place := _path_column(body)) is not None:
         return read_path_cells(body, place, draft)
     width = max(header.width, len(header.cells)) if header else _usual_width(body)
+    if columns and not columns.says_direction and options.parent_first is None:
+        raise InputError(
+            f"its header, {str(header)[:80]!r}, does not say which column is the parent; pass "
+            "--child-first or --parent-first"
+        )
     columns = columns or _columns_by_position(header, body, width, options)
+    if options.columns and max(columns.places) >= (widest := max(len(row.cells) for row in rows)):
+        raise InputError(f"--columns takes names from a header, or numbers up to {widest}")
     if not options.columns and (long := next((r for r in body if len(r.cells) > width), None)):
         raise InputError(
             f"line {long.line} has {len(long.cells)} cells where {width} were expected: "
             f"{str(long)[:80]!r}. Put quotes round a name that has the delimiter in it, or choose "
             "cells with --columns"
-        )
-    if header and not columns.says_direction and options.parent_first is None:
-        raise InputError(
-            f"its header, {str(header)[:80]!r}, does not say which column is the parent; pass "
-            "--child-first or --parent-first"
         )
     places = columns.places
     if options.parent_first is not None and columns.says_direction:
@@ -120,27 +122,30 @@ def _columns_by_position(
         for word in options.columns:
             if not word.isdecimal() and word.casefold() not in map(str.casefold, top.cells):
                 raise unknown("column", word, top.cells)
-        widest = max(len(row.cells) for row in body)
-        if not all(word.isdecimal() and int(word) <= widest for word in options.columns):
-            raise InputError(f"--columns takes names from a header, or numbers up to {widest}")
+        if not all(map(str.isdecimal, options.columns)):
+            raise InputError("--columns takes either names from a header, or numbers")
         return _chosen([int(word) - 1 for word in options.columns], options)
     if width <= 2 and options.layout != "ids":
         return Columns("edges", [0, 1], says_direction=False)
     firsts = [row.cell(0) for row in body]
     if width == 3 and all(map(WHOLE.fullmatch, firsts)) and len(set(firsts)) == len(firsts):
-        refers = [
-            p
-            for p in (1, 2)
-            if all(row.cell(p).lower() in NO_PARENT or WHOLE.fullmatch(row.cell(p)) for row in body)
-        ]
+        refers = [place for place in (1, 2) if _holds_ids([row.cell(place) for row in body])]
         if not refers and options.layout != "ids":  # the first column only numbers the rows
             return Columns("edges", [1, 2], says_direction=False)
-        if len(refers) == 1 and options.layout != "edges":
+        is_linked = {row.cell(place) for row in body for place in refers} & set(firsts) - {"0"}
+        if len(refers) == 1 and is_linked and options.layout != "edges":
             return Columns("ids", [0, refers[0], 3 - refers[0]])
     raise InputError(
         f"it has {width} columns, and nothing says which to read; line {top.line} is "
         f"{str(top)[:200]!r}. Name or number them with --columns, the most specific first, as in "
         "--columns 1,2. For an id, its parent's id and a label, add --layout ids"
+    )
+
+
+def _holds_ids(cells: list[str]) -> bool:
+    numbers = [cell for cell in cells if WHOLE.fullmatch(cell)]
+    return bool(numbers) and all(
+        WHOLE.fullmatch(cell) or cell.lower() in NO_PARENT for cell in cells
     )
 
 

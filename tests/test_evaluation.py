@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+import doe_np as doe
+from doe_np import evaluation
+
+
+def test_every_concept_keeps_a_training_pair(rng):
+    forest = doe.Hierarchy.from_edges([(i, i // 3) for i in range(9, 60)])
+    train, held = evaluation.hold_out(forest.closure, len(forest), rng)
+    assert len(np.unique(train)) == len(forest) and len(held) == len(forest.closure) // 10
+    assert sorted(map(tuple, [*train, *held])) == list(map(tuple, forest.closure))
+
+
+def test_a_star_has_nothing_to_hold_out_and_says_so():
+    with pytest.raises(doe.InputError, match="only 0 of the 99 true pairs"):
+        doe.evaluate(doe.Hierarchy.from_edges((i, 0) for i in range(1, 100)))
+
+
+def test_training_sees_no_held_out_pair_and_still_predicts_them(wordnet, monkeypatch):
+    real, seen = evaluation.run_epochs, {}
+
+    def watched(settings, train, concepts, **options):
+        seen.update(train=train, known=options["known"])
+        return real(settings, train, concepts, **options)
+
+    monkeypatch.setattr(evaluation, "run_epochs", watched)
+    dogs = wordnet.subtree("carnivore.n.01")
+    scores = doe.evaluate(dogs, epochs=150, progress=False)
+    assert len(seen["train"]) == len(dogs.closure) - len(dogs.closure) // 10
+    np.testing.assert_array_equal(seen["known"], doe.Hierarchy(dogs.names, seen["train"]).closure)
+    assert 0.6 < scores.f1 < 1 and "Following the graph" in str(scores)
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "dog\tanimal\t1\ndog\tcat\t1\ncat\tmammal\t0\nanimal\tdog\t0\n",
+        "word1 word2 label\ndog animal True\ndog cat True\ncat mammal False\nanimal dog False",
+        "label;parent;child\nyes;animal;dog\nyes;cat;dog\nno;mammal;cat\nno;dog;animal\n",
+    ],
+)
+def test_a_labelled_file_is_scored(pet_model, tmp_path, contents):
+    (tmp_path / "pairs").write_text(contents)
+    scores = doe.evaluate(pet_model, tmp_path / "pairs")
+    assert scores[:3] == (1, 1, 1) and "Accuracy 0.500" in str(scores)
+
+
+def test_a_file_of_pairs_keeps_its_order_and_its_unknown_rows(pet_model, tmp_path):
+    (path := tmp_path / "pairs").write_text("child,parent\ndog,cat\ndgo,cat\ndog,animal\n")
+    with pytest.raises(doe.InputError, match=r"line 3: unknown concept 'dgo'.*--skip-unknown"):
+        doe.score_pairs(pet_model, path)
+    with pytest.warns(doe.InputWarning, match="1 of 3 pairs were skipped"):
+        rows = doe.score_pairs(pet_model, path, skip_unknown=True)
+    assert [row.is_a for row in rows] == [False, None, True]
+    assert rows[2].divergence == pet_model.divergence("dog", "animal")
+    with pytest.raises(doe.InputError, match="line 2 needs a label"):
+        doe.evaluate(pet_model, path)
