@@ -41,14 +41,14 @@ def evaluate(
     said, truth = (
         np.array(column, bool) for column in ([r.is_a for r in rows], [r.label for r in rows])
     )
-    scores = _scores(said[truth], said[~truth])
+    scores, baseline = _scores(said[truth], said[~truth]), _scores(truth[truth], ~truth[~truth])
     lines = [
         f"On {len(rows):,} labelled pairs, of which {truth.sum():,} are true: {scores.figures()}",
         f"Accuracy {np.mean(said == truth):.3f}. Always saying yes would get an F1 of "
-        f"{_scores(truth[truth], ~truth[~truth]).f1:.3f}.",
+        f"{baseline.f1:.3f}.",
         "The threshold is the model's own. Any of these pairs that it was trained on measure fit.",
     ]
-    return scores._replace(summary="\n".join(lines))
+    return scores._replace(summary="\n".join(lines), baseline_f1=baseline.f1)
 
 
 def _scores(yes_to_true: np.ndarray, yes_to_false: np.ndarray) -> Scores:
@@ -109,13 +109,13 @@ def _held_out(
     threshold, _ = best_threshold(true_values, false_values, f1)
     yes_to_true, yes_to_false = (model._divergences(*pairs.T) <= threshold for pairs in test)
     follows = PairSet(implied, concepts).contains(test[0])
-    scores = _scores(yes_to_true, yes_to_false)
+    scores, baseline = _scores(yes_to_true, yes_to_false), _scores(follows, np.zeros(0, bool))
     lines = [
         f"Trained on {len(train):,} true pairs. Tested on {len(test[0]):,} others, and "
         f"{len(test[1]):,} false pairs; as many again chose the threshold.",
         f"  The model:                {scores.figures()}",
-        f"  Following the graph:      {_scores(follows, np.zeros(0, bool)).figures()}",
+        f"  Following the graph:      {baseline.figures()}",
         f"No chain of training pairs implies {np.sum(~follows):,} of those true pairs, and the "
         f"model found {np.sum(yes_to_true & ~follows):,} of them.",
     ]
-    return scores._replace(summary="\n".join(lines))
+    return scores._replace(summary="\n".join(lines), baseline_f1=baseline.f1)

@@ -15,7 +15,7 @@ from doe_np.data.files import PathLike
 from doe_np.divergences.base import Divergence, Terms
 from doe_np.hierarchy import Hierarchy
 from doe_np.presets import Settings
-from doe_np.reports import Explanation, Pair, Scores, fit_report
+from doe_np.reports import Explanation, Scores, fit_report
 from doe_np.scoring import Scorer
 
 Names = str | Iterable[str]
@@ -141,8 +141,8 @@ class Model:
 
     def missing_edges(
         self, top: int = 20, *, among: Names | None = None, progress: bool = True
-    ) -> list[Pair]:
-        """Pairs that the hierarchy does not imply, and that come nearest to a yes all the same."""
+    ) -> list[suggestions.Suggestion]:
+        """Pairs that the hierarchy does not imply, and perhaps should. Each has its reason."""
         rows = (
             None if among is None else [row for n in _listed(among) for row in self._sense_rows(n)]
         )

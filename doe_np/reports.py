@@ -21,19 +21,6 @@ MEANINGS = {
 }
 
 
-class Pair(NamedTuple):
-    """Two concepts, and the divergence of the first from the second."""
-
-    specific: str
-    general: str
-    divergence: float
-
-
-def named(model: "Model", scored: Scored) -> list[Pair]:
-    rows = zip(scored.pairs.tolist(), scored.values.tolist(), strict=True)
-    return [Pair(model.names[f], model.names[g], value) for (f, g), value in rows]
-
-
 class Explanation(NamedTuple):
     """One answer. For plain words, `specific` and `general` are the senses that decided it."""
 
@@ -66,6 +53,7 @@ class Scores(NamedTuple):
     missed: int
     wrongly_accepted: int
     summary: str = ""  # what was measured, and what it means
+    baseline_f1: float | None = None  # of the dull method that the summary names
 
     @property
     def precision(self) -> float:
@@ -114,7 +102,8 @@ def fit_report(model: "Model", true_pairs: Ints, progress: bool = True) -> Score
         lines += [f"{kind}: {count:,}. The worst, where the threshold is {threshold:.4g}:"] * (
             count > 0
         )
-        lines += [f"  {f} -> {g} ({value:.4g})" for f, g, value in named(model, worst)]
+        for (f, g), value in zip(*worst, strict=True):
+            lines.append(f"  {model.names[f]} -> {model.names[g]} ({value:.4g})")
     if scores.f1 < GOOD_F1:
         lines.append(f"That is poor. {_advice(model)}")
     lines.append(

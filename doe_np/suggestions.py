@@ -1,37 +1,98 @@
-"""Edges that a hierarchy may be missing: the false pairs that were hardest to push apart."""
+"""Edges that a hierarchy may be missing.
 
-from typing import TYPE_CHECKING
+Training pushes every false pair away, so a low divergence alone is a weak lead. A better one is a
+pattern: most dogs are pets, and this dog is not. Those come first, and the divergence breaks ties.
+A tree has no such pattern, and gets only the false pairs that come nearest to a yes.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from doe_np.hierarchy import PairSet
-from doe_np.reports import Pair, named
-from doe_np.scoring import Scored, survey
+from doe_np.compiler import Ints
+from doe_np.hierarchy import Hierarchy, PairSet
+from doe_np.scoring import survey
 
 if TYPE_CHECKING:
     from doe_np.model import Model
 
-CANDIDATES_FOR_EACH = 200
+NEAR_MISSES_FOR_EACH, MOST_COUNTED = 200, 100_000_000
+DOUBT, LEAST_SHARE = 2, 0.2  # a family counts as that much larger, so one of one is not all
+Lead = tuple[int, int, str]
 
 
-def missing_edges(model: "Model", top: int, rows: list[int] | None, progress: bool) -> list[Pair]:
+class Suggestion(NamedTuple):
+    specific: str
+    general: str
+    divergence: float
+    reason: str
+
+
+def missing_edges(
+    model: "Model", top: int, rows: list[int] | None, progress: bool
+) -> list[Suggestion]:
     """The best `top`, for these children or for all. None makes a cycle or follows from another."""
-    hierarchy, keep = model.hierarchy, CANDIDATES_FOR_EACH * top
-    known = PairSet(hierarchy.closure, len(hierarchy))
-    children = np.arange(len(hierarchy)) if rows is None else np.unique(rows)
-    if not len(children):
-        return []
-    found = survey(model._scorer, known, children, keep, label="searching" if progress else None)
-    pairs, values = found.nearest_false.lowest(keep)
+    names, known = model.names, PairSet(model.hierarchy.closure, len(model.names))
+    children = np.arange(len(names)) if rows is None else np.unique(np.array(rows, np.int64))
 
     def is_at_or_under(f: int, g: int) -> bool:
         return f == g or g in known.of(f)
 
-    chosen: list[int] = []
-    for place, (f, g) in enumerate(pairs.tolist()):
+    def leads() -> Iterator[Lead]:
+        yield from _exceptions(model, children)
+        keep, label = NEAR_MISSES_FOR_EACH * top, "searching" if progress else None
+        found = survey(model._scorer, known, children, keep, label=label).nearest_false
+        yield from ((f, g, "a near miss") for f, g in found.lowest(keep).pairs.tolist())
+
+    chosen: list[Lead] = []
+    for f, g, reason in leads() if len(children) else ():
+        # Once "dog is a pet" is suggested, "pug is a pet" is no news.
+        is_implied = any(is_at_or_under(f, a) and is_at_or_under(b, g) for a, b, _ in chosen)
+        if not (is_implied or is_at_or_under(g, f)):
+            chosen.append((f, g, reason))
         if len(chosen) == top:
             break
-        # Once "dog is a pet" is suggested, "pug is a pet" is no news.
-        is_implied = any(is_at_or_under(f, a) and is_at_or_under(b, g) for a, b in pairs[chosen])
-        chosen += [place] * (not is_at_or_under(g, f) and not is_implied)
-    return named(model, Scored(pairs[chosen], values[chosen]))
+    return [
+        Suggestion(names[f], names[g], model.divergence(names[f], names[g]), why)
+        for f, g, why in chosen
+    ]
+
+
+def _exceptions(model: "Model", children: Ints) -> Iterator[Lead]:
+    """Members of a family that lack a second ancestor which many of the others have."""
+    hierarchy, names = model.hierarchy, model.names
+    below = PairSet(hierarchy.closure[:, ::-1], len(names))
+    for family, g, count in _patterns(hierarchy, below):
+        members = below.of(family)
+        lacking = np.intersect1d(np.setdiff1d(members, np.append(below.of(g), g)), children)
+        # If a concept's parent lacks it too, the parent is the one to suggest.
+        tops = np.array(
+            [f for f in lacking if not np.isin(hierarchy.parents.of(f), lacking).any()], np.int64
+        )
+        reason = f"so are {count:,} of the {len(members):,} under {names[family]}"
+        order = np.argsort(model._divergences(tops, np.full(len(tops), g)))
+        yield from ((f, g, reason) for f in tops[order].tolist())
+
+
+def _patterns(hierarchy: Hierarchy, below: PairSet) -> Iterator[tuple[int, int, int]]:
+    """(family, g, how many under the first are under g), for unrelated pairs; the surest first."""
+    from scipy import sparse
+
+    size, closure = len(hierarchy), hierarchy.closure
+    under = sparse.csr_array((np.ones(len(closure), np.int64), tuple(closure.T)), (size, size))
+    forks = np.diff(hierarchy.parents.starts) > 1
+    witnesses = np.flatnonzero(forks | (under @ forks.astype(np.int64) > 0))
+    witnesses = witnesses[
+        np.cumsum(np.diff(under.indptr)[witnesses].astype(np.int64) ** 2) < MOST_COUNTED
+    ]
+    both = (under[witnesses].T @ under[witnesses]).tocoo()
+    pairs = np.column_stack([both.row, both.col]).astype(np.int64)
+    shares = both.data / (np.diff(below.starts)[both.row] + DOUBT)
+    are_related = (
+        below.contains(pairs) | below.contains(pairs[:, ::-1].copy()) | (both.row == both.col)
+    )
+    places = np.flatnonzero(~are_related & (shares >= LEAST_SHARE))
+    # Of equally sure patterns, that with the more specific g says more.
+    for place in places[np.lexsort([np.diff(below.starts)[both.col[places]], -shares[places]])]:
+        yield int(both.row[place]), int(both.col[place]), int(both.data[place])

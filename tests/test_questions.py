@@ -112,9 +112,9 @@ def test_a_large_model_is_reported_on_by_a_sample_with_progress(carnivores, monk
 def test_a_suggested_edge_is_new_and_makes_no_cycle(rough):
     is_true, row = truth_table(rough.hierarchy.closure, len(rough.names)), rough.hierarchy.row
     found = rough.missing_edges(10)
-    assert len(found) == 10 and found == sorted(found, key=lambda pair: pair.divergence)
-    assert not any(is_true[row(f), row(g)] or is_true[row(g), row(f)] for f, g, _ in found)
-    assert {f for f, _, _ in rough.missing_edges(3, among="lion.n.01")} == {"lion.n.01"}
+    assert len(found) == 10 and found == sorted(found, key=lambda lead: lead.divergence)
+    assert not any(is_true[row(f), row(g)] or is_true[row(g), row(f)] for f, g, *_ in found)
+    assert {f for f, *_ in rough.missing_edges(3, among="lion.n.01")} == {"lion.n.01"}
 
 
 def test_an_edge_that_its_neighbours_all_have_is_suggested():
@@ -125,8 +125,9 @@ def test_an_edge_that_its_neighbours_all_have_is_suggested():
         for parent in parents
     ]
     edges += [("dog", "life"), ("tree", "life"), ("pug", "dog"), ("fish", "pet")]
-    model = doe.train(doe.Hierarchy.from_edges(edges), epochs=600, progress=False)
-    assert ("pug", "pet") in [pair[:2] for pair in model.missing_edges(3, among="pug")]
+    model = doe.train(doe.Hierarchy.from_edges(edges), epochs=5, progress=False)
+    (first,) = model.missing_edges(1)
+    assert first[:2] == ("pug", "pet") and first.reason == "so are 8 of the 9 under dog"
 
 
 @pytest.mark.parametrize(

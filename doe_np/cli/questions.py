@@ -115,12 +115,11 @@ def breadth(model_file: str, names: tuple[str, ...]) -> None:
 @click.argument("names", nargs=-1)
 @click.option("--top", type=click.IntRange(min=1), default=20, show_default=True)
 def suggest(model_file: str, names: tuple[str, ...], top: int) -> None:
-    """Edges that the hierarchy may be missing, for NAMES or for all: child, parent, divergence."""
+    """Edges that the hierarchy may be missing, for NAMES or for all, each with its reason."""
     model = load(model_file)
     _say_senses(model, names)
-    _print(
-        [f"{f}\t{g}\t{value:.5g}" for f, g, value in model.missing_edges(top, among=names or None)]
-    )
+    found = model.missing_edges(top, among=names or None)
+    _print([f"{f}\t{g}\t{value:.5g}\t{reason}" for f, g, value, reason in found])
     click.echo(f"These are leads to check, and is-a says no above {model.threshold:.4g}.", err=True)
 
 

@@ -40,7 +40,7 @@ def open_wordnet(version: PathLike | None = None) -> WordNetCorpusReader:
             raise InputError(f"NLTK knows no {name}; try wordnet31, or name a folder") from None
         except LookupError:
             raise InputError(
-                f"NLTK has no copy of {name}; run `python -m nltk.downloader wordnet {name}`, or "
+                f"NLTK has no copy of {name}; run `python -m nltk.downloader {name}`, or "
                 "name a folder of WordNet's database files with --wordnet"
             ) from None
         return getattr(nltk.corpus, name)

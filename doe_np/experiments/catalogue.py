@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from doe_np.experiments import claims, curves, drawings, protocols, tables
+from doe_np.experiments import claims, curves, drawings, leads, protocols, tables
 from doe_np.experiments.report import Report
 from doe_np.experiments.sweep import Sweep
 
@@ -34,6 +34,7 @@ EXPERIMENTS = {
     "claims": Experiment(claims.claims, "claims in the text", "10 s"),
     "honest": Experiment(protocols.honest, "the paper's protocol and an honest one", "1 min"),
     "nested": Experiment(claims.nested, "how often the nested preset is exact", "10 s"),
+    "prediction": Experiment(leads.prediction, "held-out pairs and missing edges", "30 s"),
 }
 
 

@@ -14,7 +14,7 @@ from doe_np.presets import PAPER_KL
 RATINGS = [("poodle", "dog", 6), ("dog", "canine", 5), ("dog", "wolf", 2), ("dog", "pug", 1)]
 ROWS = {"data": 6, "settings": 5, "claims": 6, "honest": 5, "table1": 8, "table3": 7, "table4": 18}
 ROWS |= {"table5": 4, "table6": 12, "figure1": 0, "figure2": 3, "figure3": 0, "figure4": 6}
-ROWS |= {"figure5": 7, "figure6": 5, "figure7": 8, "nested": 2}
+ROWS |= {"figure5": 7, "figure6": 5, "figure7": 8, "nested": 2, "prediction": 3}
 
 
 @pytest.mark.parametrize("name", sorted(set(EXPERIMENTS) - {"table2"}))
