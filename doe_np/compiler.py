@@ -79,6 +79,7 @@ def _build(function: Any, parallel: bool) -> Callable[..., Any]:
     jit = functools.partial(
         numba.njit,
         parallel=parallel,
+        nogil=True,  # so that Python threads can run a kernel side by side
         # Dividing by zero gives inf, as in NumPy. A test for zero would stop loops vectorising.
         error_model="numpy",
         # Sums may be reordered, so that they vectorise. Full fastmath would also hide inf and NaN.

@@ -52,8 +52,8 @@ def time_questions(model: doe.Model) -> None:
     print(f"  doe-np is-a, from start to finish: {seconds:.2f} s", flush=True)
 
 
-def main(concepts: int, epochs: int | None) -> None:
-    nouns = doe.load_wordnet()
+def main(concepts: int, subtree: str | None, epochs: int | None) -> None:
+    nouns = doe.load_wordnet(subtree)
     doe.train(nouns, epochs=1, progress=False)  # so that compiling is not timed
     model, wordnet = train("WordNet", nouns, epochs)
     time_questions(model)
@@ -71,5 +71,6 @@ def main(concepts: int, epochs: int | None) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--concepts", type=int, default=1_000_000)
+    parser.add_argument("--subtree", help="a part of WordNet that holds dog and animal")
     parser.add_argument("--epochs", type=int, help="default: as doe.train chooses")
     main(**vars(parser.parse_args()))

@@ -24,3 +24,10 @@ def test_nested_ellipses(python, tmp_path):
 def test_own_divergence(python):
     printed = python(EXAMPLES / "own_divergence.py")
     assert "poodle.n.01 is a dog.n.01? True\ndog.n.01 is a poodle.n.01? False" in printed
+
+
+def test_scale(python):
+    printed = python(
+        EXAMPLES / "scale.py", "--concepts", 500, "--subtree", "animal.n.01", "--epochs", 2
+    )
+    assert "A random tree: 500 concepts" in printed and "doe-np is-a, from start" in printed

@@ -124,7 +124,7 @@ def test_an_edge_that_its_neighbours_all_have_is_suggested():
         for kind, parents in [("dog", ["dog", "pet"]), ("elm", ["tree"])]
         for parent in parents
     ]
-    edges += [("dog", "life"), ("tree", "life"), ("pug", "dog"), ("fish", "pet")]
+    edges += [("dog", "life"), ("tree", "life"), ("pug", "dog"), ("fish", "pet"), ("cat", "pet")]
     model = doe.train(doe.Hierarchy.from_edges(edges), epochs=5, progress=False)
     (first,) = model.missing_edges(1)
     assert first[:2] == ("pug", "pet") and first.reason == "so are 8 of the 9 under dog"

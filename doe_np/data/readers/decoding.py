@@ -7,14 +7,20 @@ import io
 import lzma
 import re
 import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from doe_np.checks import InputError
 from doe_np.data.files import PathLike
 
 MOST_BYTES = 256 * 2**20  # some ten million edges
-PACKERS = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY&SY": bz2.open, rb"\xfd7zXZ": lzma.open}
+PACKERS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+UNPACKING_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
 MARKS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark is the start of this one
@@ -74,9 +80,9 @@ def _unpacked(path: PathLike) -> bytes:
     for mark, unpack in PACKERS.items():
         if re.match(mark, data) and len(data) <= MOST_BYTES:
             try:
-                with unpack(io.BytesIO(data)) as file:  # type: ignore[operator]
+                with unpack(io.BytesIO(data)) as file:
                     data = file.read(MOST_BYTES + 1)
-            except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            except UNPACKING_ERRORS as error:
                 raise InputError(
                     f"it is compressed, and is damaged or cut short: {error}"
                 ) from None
