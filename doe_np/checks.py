@@ -25,12 +25,12 @@ class InputWarning(UserWarning):
 def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
     """The error for a name that is not among `known`, with the likeliest intended ones."""
     message = f"unknown {kind} {name!r}"
-    if len(known) <= 20:
+    typed = str(name).strip().lower().replace(" ", "_")
+    close = [other for other in known if other.lower().replace(" ", "_") == typed]
+    if not close and len(known) <= 20:
         return InputError(f"{message}; choose from {', '.join(known)}")
     # Someone who types "dog" for "dog.n.01" is a long way off by difflib's measure.
-    typed = str(name).strip().lower().replace(" ", "_")
     stem = typed.partition(".n.")[0] + "."
-    close = [other for other in known if other.lower().replace(" ", "_") == typed]
     close = close or sorted(other for other in known if other.lower().startswith(stem))[:5]
     close = close or difflib.get_close_matches(typed, known, n=1, cutoff=0.7)
     return InputError(f"{message}; did you mean {', '.join(close)}?" if close else message)

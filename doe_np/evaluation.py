@@ -115,7 +115,16 @@ def _held_out(
         f"{len(test[1]):,} false pairs; as many again chose the threshold.",
         f"  The model:                {scores.figures()}",
         f"  Following the graph:      {baseline.figures()}",
-        f"No chain of training pairs implies {np.sum(~follows):,} of those true pairs, and the "
-        f"model found {np.sum(yes_to_true & ~follows):,} of them.",
+        _beyond_the_graph(yes_to_true[~follows]),
     ]
     return scores._replace(summary="\n".join(lines), baseline_f1=baseline.f1)
+
+
+def _beyond_the_graph(found: np.ndarray) -> str:
+    """`found` has the model's answer to each true pair that no chain of training pairs implies."""
+    if not len(found):
+        return "Every true pair in the test follows from a chain of training pairs."
+    return (
+        f"True pairs in the test that follow from no chain of training pairs: {len(found):,}. "
+        f"The model found {found.sum():,}."
+    )

@@ -56,3 +56,8 @@ def test_a_file_of_pairs_keeps_its_order_and_its_unknown_rows(pet_model, tmp_pat
     assert rows[2].divergence == pet_model.divergence("dog", "animal")
     with pytest.raises(doe.InputError, match="line 2 needs a label"):
         doe.evaluate(pet_model, path)
+
+
+def test_the_summary_says_what_the_model_found_beyond_the_graph():
+    assert evaluation._beyond_the_graph(np.zeros(0, bool)).startswith("Every true pair")
+    assert evaluation._beyond_the_graph(np.array([True, False])).endswith("2. The model found 1.")
