@@ -3,16 +3,17 @@
 import re
 import warnings
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from doe_np.checks import InputError, InputWarning, one_of, truth_value
 from doe_np.data.files import PathLike, about_file
-from doe_np.data.readers import cells, lists
+from doe_np.data.readers import cells, lists, outlines
 from doe_np.data.readers.decoding import read_text
+from doe_np.data.readers.detection import detect, has_level_columns
 from doe_np.data.readers.draft import Draft, Options
-from doe_np.data.readers.headers import columns_named
 from doe_np.data.readers.json_trees import read_json
 from doe_np.data.readers.obo import read_obo
 from doe_np.data.readers.tables import read_table
@@ -91,77 +92,46 @@ def read_file(
 
 def _read(text: str, options: Options, draft: Draft) -> None:
     delimiter = options.delimiter or cells.find_delimiter(text)
-    layout = options.layout or _detect(text, delimiter, options)
+    layout = options.layout or detect(text, delimiter, options)
     if layout == "obo":
         read_obo(text, draft)
     elif layout == "json":
         read_json(text, options, draft)
-    elif layout == "paths":
-        lists.read_paths(text, options.delimiter, draft)
-    elif layout == "outline":
-        lists.read_outline(text, draft)
+    elif layout in ("paths", "outline") and not has_level_columns(text, delimiter, options):
+        if options.header:
+            text = _without_header(text, draft)
+        if layout == "paths":
+            lists.read_paths(text, options.delimiter, draft)
+        elif not (delimiter and _read_staircase(text, delimiter, draft)):
+            outlines.read_outline(text, draft)
     else:
         delimiter = delimiter or next((mark for mark in "\t;,|" if mark in text), " ")
-        rows = cells.split_rows(text, delimiter)
         draft.facts["delimiter"] = cells.DELIMITERS.get(delimiter, delimiter)
-        is_staircase = all(row.filled == 1 for row in rows) and any(
-            len(row.cells) > 1 for row in rows
-        )
-        if is_staircase and not options.layout:  # an outline, typed into a spreadsheet
-            lists.add_outline([(row.line, len(row.cells), row.cells[-1]) for row in rows], draft)
-        else:
-            read_table(rows, options, draft)
+        if delimiter == " ":  # or a comment's words would be cells
+            kept = dict(lists.lines_of(text, draft))
+            text = "\n".join(kept.get(number, "") for number in range(1, text.count("\n") + 2))
+        if options.layout or options.header or not _read_staircase(text, delimiter, draft):
+            read_table(cells.split_rows(text, delimiter), options, draft)
 
 
-def _detect(text: str, delimiter: str | None, options: Options) -> str:
-    if re.search(r"^[ \t]*\[Term\][ \t]*$", text, re.MULTILINE):
-        return "obo"
-    if re.match(r'\s*(\[\s*([\[{"]|\]\s*\Z|\Z)|\{\s*("|\}\s*\Z|\Z))', text):
-        return "json"
-    lines = [line for _, line in lists.lines_of(text[:200_000], Draft())]
-    lines = lines[:-1] if len(text) > 200_000 and len(lines) > 1 else lines  # the last may be cut
-    if not lines:
-        raise InputError("it has only comments in it")
-    has_header = delimiter and any(columns_named(line.split(delimiter)) for line in lines[:10])
-    if options.columns or options.delimiter or options.header or has_header or delimiter == "\t":
-        return "table"
-    depths = [lists.depth_and_name(line)[0] for line in lines]
-    is_all_split = delimiter is not None and all(delimiter in line for line in lines[1:])
-    is_table = is_all_split and (len(lines) > 1 or delimiter in lines[0])  # type: ignore[operator]
-    paths = sum(" > " in line for line in lines)
-    if paths >= len(lines) / 3:
-        return "table" if is_table and _are_cells(lines, delimiter or "") else "paths"
-    is_indented = len(set(depths)) > 1
-    pairs = [line.split() for line in lines]
-    is_spaced = all(len(pair) == 2 for pair in pairs[1:] or pairs)
-    if is_indented and not is_table:
-        if is_spaced and {pair[0] for pair in pairs} & {pair[-1] for pair in pairs[1:]} - {
-            pairs[0][0]
-        }:
-            raise InputError(
-                "it could be an outline, or edges split by spaces; pass --layout outline or "
-                "--layout edges"
-            )
-        return "outline"
-    if delimiter:
-        return "table"
-    if paths or sum(bool(re.search(r"[^-=]>", line)) for line in lines) >= len(lines) / 3:
-        return "paths"
-    if is_spaced or sum(len(pair) == 2 for pair in pairs) > 0.9 * len(pairs):
-        return "table"
-    raise InputError(
-        f"cannot tell its layout from lines such as {lines[len(lines) // 2][:60]!r}. The simplest "
-        "is a child, a tab and its parent on each line; or say how to read it with --layout or "
-        "--delimiter"
-    )
+def _without_header(text: str, draft: Draft) -> str:
+    """The header's line is left blank, so that the others keep their numbers."""
+    lines = text.split("\n")
+    for number, line in islice(lists.lines_of(text, Draft()), 1):
+        draft.count("header lines, skipped", line)
+        lines[number - 1] = ""
+    return "\n".join(lines)
 
 
-def _are_cells(lines: list[str], delimiter: str) -> bool:
-    """Whether the delimiter splits cells. In a path it is punctuation, and a space follows it."""
-    steps = [re.sub(r"^\d+ - ", "", line).split(" > ") for line in lines]
-    if {path[0] for path in steps if len(path) == 1} & {path[0] for path in steps if len(path) > 1}:
-        return False  # a whole line is the root of another
-    return all(re.search(rf"{re.escape(delimiter)}(\S|$)", line) for line in lines[1:])
+def _read_staircase(text: str, delimiter: str, draft: Draft) -> bool:
+    """Read an outline that was typed into a spreadsheet, if that is what this is."""
+    if not re.search(f'^("")?{re.escape(delimiter)}', text, re.MULTILINE):
+        return False
+    rows = cells.split_rows(text, delimiter)
+    if any(row.filled > 1 for row in rows) or all(len(row.cells) == 1 for row in rows):
+        return False
+    outlines.add_outline([(row.line, len(row.cells), row.cells[-1]) for row in rows], draft)
+    return True
 
 
 def _upside_down(hierarchy: Hierarchy) -> str | None:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -27,6 +28,16 @@ class Row(NamedTuple):
     @property
     def filled(self) -> int:
         return len(self.cells) - self.cells.count("")
+
+
+def items_of(cell: str) -> list[str]:
+    """The names in a list such as "dog; cat", "dog, cat" or "['dog', 'cat']"."""
+    if cell.startswith("[") and cell.endswith("]"):
+        found = re.findall(r"""\s*(?:"([^"]*)"|'([^']*)'|([^,;|]+))""", cell[1:-1])
+        items = ["".join(groups) for groups in found]
+    else:
+        items = cell.split(next((mark for mark in "\n;|" if mark in cell), ","))
+    return [item.strip() for item in items if item.strip()]
 
 
 def checked_delimiter(word: object) -> str:

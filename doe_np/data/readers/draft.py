@@ -42,6 +42,13 @@ class Draft:
         self._counts[what] += 1
         self._examples.setdefault(what, example)
 
+    def unread(self, what: str, names: list[str], advice: str) -> None:
+        """Note columns or keys that have something in them, and were not read."""
+        if names:
+            more = f" and {len(names) - 8:,} more" * (len(names) > 8)
+            shown = ", ".join(repr(name[:40]) for name in names[:8])
+            self.doubts.append(f"{what} that are not read: {shown}{more}. {advice}")
+
     def concept(self, key: str, **aliases: str) -> int:
         row = self.rows.setdefault(key, len(self.rows))
         for kind, text in aliases.items():
@@ -89,6 +96,8 @@ class Draft:
         """The hierarchy, and what a person should know about how it differs from the file."""
         if not self.rows:
             raise InputError("it has no concepts in it")
+        if not self._edges:
+            self.doubts.append("No concept is under another. Check --layout and --delimiter")
         names, aliases = list(self.rows), {}
         if self._aliases:
             rows = range(len(names))

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 CHILD = (
-    "child|children|hyponym|sub ?(class|category|type|concept|term)|narrower|specific|descendant"
+    "child|children|hyponyms?|sub ?(class|classes|category|categories|type|concept|term)|narrower|"
+    "specific|descendant"
 )
 PARENT = (
-    "parents?|hypernym|super ?(class|category|type|concept|term)|broader|general|ancestor|is a|"
+    "parents?|hypernyms?|super ?(class|category|type|concept|term)|broader|general|ancestor|is a|"
     "subclass of|child of|reports to|manager|pid"
 )
 THING = "term|concept|node|category|class|item|word|type|entity|employee|topic|structure"
 LABEL = "name|label|title"
 ID = "id|code|key|uid|uri|identifier"
+PLURAL = "children|parents|hyponyms|hypernyms|sub ?(classes|categories)"
 
 
 class Columns(NamedTuple):
@@ -25,6 +27,7 @@ class Columns(NamedTuple):
     layout: str
     places: list[int]
     says_direction: bool = True
+    are_levels: bool = False  # each column is one depth, so a row is a path from a root
 
 
 def words_of(cell: str) -> str:
@@ -54,6 +57,12 @@ def columns_named(header: Sequence[str]) -> Columns | None:
     id_ = first("id", rf"(unique|{THING}) ?({ID})", ID, skip=parents)
     label = first(LABEL, rf"\w+ ?({LABEL})", THING, skip=[*parents, child])
     if parent is not None and child is not None:
+        # "Subcategory" and "children" are below the row's own concept, and not below its parent.
+        own = first(re.sub("^sub ?", "", words[child]), "category|name", skip=[*parents, child])
+        if own is not None and re.fullmatch(r"sub ?\w+|children", words[child]):
+            if id_ is not None and re.search(rf"({ID})$", words[parent]):
+                return Columns("ids", [id_, parent, own])
+            return Columns("edges", [child, own, parent])
         if label is not None and all(re.search(rf"({ID})$", words[p]) for p in (child, parent)):
             return Columns("ids", [child, parent, label])
         return Columns("edges", [child, parent])
@@ -62,14 +71,15 @@ def columns_named(header: Sequence[str]) -> Columns | None:
     if parent is not None and label is not None:
         return Columns("edges", [label, parent])
     if child is not None and (whole := first(THING, skip=[child])) is not None and len(words) == 2:
-        return Columns("edges", [child, whole])  # category, subcategory
+        return Columns("edges", [child, whole], are_levels=True)  # category, subcategory
     levels = {
         int(match[2]): place
         for place, text in enumerate(words)
         if (match := re.fullmatch(r"(level|tier|lvl|l|category) ?(\d\d?)", text))
     }
     if len(levels) > 1 and min(levels) <= 1:
-        return Columns("edges", [levels[depth] for depth in sorted(levels, reverse=True)])
+        places = [levels[depth] for depth in sorted(levels, reverse=True)]
+        return Columns("edges", places, are_levels=True)
     for start, end in (("source", "target"), ("from", "to"), ("src", "dst"), ("id1", "id2")):
         if start in words and end in words:
             return Columns("edges", [words.index(start), words.index(end)], says_direction=False)

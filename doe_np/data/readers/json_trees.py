@@ -84,12 +84,14 @@ def _parsed(text: str) -> Any:
     return values[0] if len(values) == 1 else values
 
 
+def _keys(record: dict[str, Any]) -> dict[str, str]:
+    """The first key that has each role."""
+    words = [(key, words_of(key)) for key in reversed(record)]
+    return {role: key for key, w in words for role in FIELDS if re.fullmatch(FIELDS[role], w)}
+
+
 def _fields(record: dict[str, Any]) -> dict[str, Any]:
-    words = {words_of(key): value for key, value in reversed(record.items())}
-    found = {
-        role: [words[w] for w in words if re.fullmatch(names, w)] for role, names in FIELDS.items()
-    }
-    return {role: values[-1] for role, values in found.items() if values}
+    return {role: record[key] for role, key in _keys(record).items()}
 
 
 def _is_record(value: Any) -> bool:
@@ -119,9 +121,14 @@ def _read_rows(rows: list[list[Any]], options: Options, draft: Draft) -> None:
 def _read_records(records: list[Any], draft: Draft) -> None:
     draft.facts |= {"layout": "json records", "direction": "by each record's children or parents"}
     waiting, nested, named = [(record, "") for record in reversed(records)], [], []
+    unread: dict[str, None] = {}
     while waiting:
         record, parent = waiting.pop()
-        fields = _fields(record)
+        fields, read = _fields(record), set(_keys(record).values())
+        children, items = _listed(fields.get("children")), record.get("items")
+        if isinstance(items, list) and all(isinstance(i, str) or _is_record(i) for i in items):
+            children, read = children + items, read | {"items"}
+        unread |= {key: None for key, value in record.items() if value and key not in read}
         id_, label = _text(fields.get("id")), _text(fields.get("label"))
         if not (key := id_ or label):
             raise InputError(f"a record has neither a name nor an id: {record!r:.80}")
@@ -130,11 +137,12 @@ def _read_records(records: list[Any], draft: Draft) -> None:
         draft.concept(key, **({"id": id_, "label": label} if id_ else {}))
         nested += [(key, parent)] * bool(parent)
         named += [(key, _text(other)) for other in _listed(fields.get("parents"))]
-        for child in reversed(_listed(fields.get("children"))):
+        for child in reversed(children):
             if isinstance(child, dict):
                 waiting.append((child, key))
             elif _text(child):
                 (named if id_ else nested).append((_text(child), key))
+    draft.unread("Keys", list(unread), 'If one holds concepts, put them in "children"')
     for child, parent in nested:
         draft.edge(child, parent)
     given = set(nested)  # a file may give an edge from both its ends, and that is no repeat

@@ -1,6 +1,7 @@
-"""Files with a concept on each line: paths such as "A > B > C", and indented outlines."""
+"""Lists of paths such as "A > B > C", in which a concept is its whole path."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 
 from doe_np.checks import InputError
@@ -8,17 +9,13 @@ from doe_np.data.readers.cells import Row
 from doe_np.data.readers.draft import Draft
 from doe_np.naming import tidy
 
-# Indentation, then perhaps dashes, a bullet, a number or the branches that `tree` draws.
-INDENT = re.compile(
-    r"([ \t\xa0\u2502\u251c\u2514\u2500]*)"
-    r"(-{2,}[ \t]*|(?:[-*+\u2022\u25e6\u25aa\u2013]+|\d+[.)])[ \t]+)?"
-)
 
-
-def lines_of(text: str, draft: Draft) -> Iterator[tuple[int, str]]:
-    """Each line that is neither blank nor a comment, with its number."""
+def lines_of(
+    text: str, draft: Draft, keep: re.Pattern[str] | None = None
+) -> Iterator[tuple[int, str]]:
+    """Each line that is neither blank nor a comment, with its number. `keep` is no comment."""
     for number, line in enumerate(text.split("\n"), 1):
-        if re.match(r"#+(\s|$)", line):
+        if re.match(r"#+(\s|$)", line) and not (keep and keep.fullmatch(line.rstrip())):
             draft.count("comments, skipped", line)
         elif line.strip():
             yield number, line.rstrip()
@@ -33,7 +30,17 @@ def read_paths(text: str, separator: str | None, draft: Draft) -> None:
         entries = [(n, m[1], m[2]) for (n, _), m in zip(lines, numbered, strict=True) if m]
     else:
         entries = [(number, "", line) for number, line in lines]
-    _add_paths(entries, separator or (" > " if " > " in text else ">"), draft)
+    if not separator and ">" not in text and (advice := path_advice([e[2] for e in entries])):
+        raise InputError(f"no line has a '>' between its steps. {advice}")
+    add_paths(_split(entries, separator or (" > " if " > " in text else ">")), draft)
+
+
+def path_advice(lines: Sequence[str]) -> str | None:
+    """What to pass, if these lines look like paths with some other mark between their steps."""
+    for mark in "/\\|;,:.":
+        if sum(mark in line.rstrip(".") for line in lines) >= len(lines) / 2:
+            return f"If they are paths, pass --layout paths --delimiter {shlex.quote(mark)}"
+    return None
 
 
 def read_path_cells(rows: Sequence[Row], place: int, draft: Draft) -> None:
@@ -42,7 +49,7 @@ def read_path_cells(rows: Sequence[Row], place: int, draft: Draft) -> None:
     if first.cell(1 - place) and not first.cell(1 - place)[0].isdecimal():
         draft.facts["header"], rows = f"line {first.line}", rest
     entries = [(row.line, row.cell(1 - place).removesuffix(".0"), row.cell(place)) for row in rows]
-    _add_paths(entries, " > ", draft)
+    add_paths(_split(entries, " > "), draft)
 
 
 def _unquoted(line: str) -> str:
@@ -50,14 +57,25 @@ def _unquoted(line: str) -> str:
     return line[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', line) else line
 
 
-def _add_paths(entries: list[tuple[int, str, str]], separator: str, draft: Draft) -> None:
-    draft.facts["layout"] = "paths" + ", with ids" * any(id_ for _, id_, _ in entries)
-    draft.facts["direction"] = "each path runs from a root down to a concept"
-    listed = set()
+def _split(entries: list[tuple[int, str, str]], separator: str) -> list[tuple[str, list[str]]]:
+    """From line numbers, ids and lines to ids and steps."""
+    paths = []
     for number, id_, line in entries:
+        if separator in ("/", "\\"):  # as in /shop/shoes/
+            line = line.strip(separator)
         labels = [tidy(label) for label in line.split(separator)]
         if "" in labels:
             raise InputError(f"the path on line {number} has an empty step: {line[:80]!r}")
+        paths.append((id_, labels))
+    return paths
+
+
+def add_paths(paths: list[tuple[str, list[str]]], draft: Draft) -> None:
+    """Each path is an id, which may be blank, and its steps from the root down."""
+    draft.facts["layout"] = "paths" + ", with ids" * any(id_ for id_, _ in paths)
+    draft.facts["direction"] = "each path runs from a root down to a concept"
+    listed = set()
+    for id_, labels in paths:
         if (path := " > ".join(labels)) in listed:
             draft.count("repeated paths, each kept once", path)
         listed.add(path)
@@ -69,41 +87,3 @@ def _add_paths(entries: list[tuple[int, str, str]], separator: str, draft: Draft
             is_new = path not in draft.rows
             draft.concept(path, label=labels[-1], path=path)
             draft.edge(child, path)
-
-
-def depth_and_name(line: str) -> tuple[int, str]:
-    indent, marker = INDENT.match(line).groups("")  # type: ignore[union-attr]
-    # A longer number is no deeper, but a longer run of dashes or stars is.
-    weight = 1 if marker[:1].isdecimal() else len(marker.strip())
-    return len(indent.expandtabs(4)) + weight, tidy(line[len(indent) + len(marker) :])
-
-
-def read_outline(text: str, draft: Draft) -> None:
-    entries = [(number, *depth_and_name(line)) for number, line in lines_of(text, draft)]
-    add_outline(entries, draft)
-
-
-def add_outline(entries: Sequence[tuple[int, int, str]], draft: Draft) -> None:
-    """Each entry is a line number, a depth and a name."""
-    draft.facts["layout"] = "outline"
-    draft.facts["direction"] = "each line is under the nearest line above that is less indented"
-    above: list[tuple[int, str]] = []
-    seen = set()
-    for number, depth, name in entries:
-        if not name:
-            draft.count("lines with no name, skipped", f"line {number}")
-            continue
-        if "\t" in name:
-            raise InputError(
-                f"line {number} has a tab inside a name; if it is a table, pass --delimiter tab"
-            )
-        closed = depth
-        while above and above[-1][0] >= depth:
-            closed = above.pop()[0]
-        if closed != depth:
-            draft.count("lines whose indent matches no line above", f"line {number}: {name}")
-        if name in seen:
-            draft.count("names in more than one place, each read as one concept", name)
-        seen.add(name)
-        draft.chain([name, above[-1][1] if above else ""])
-        above.append((depth, name))

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from doe_np.checks import InputError, unknown
+from doe_np.data.readers import levels
 from doe_np.data.readers.cells import Row
 from doe_np.data.readers.draft import NO_PARENT, Draft, Options
-from doe_np.data.readers.headers import Columns, columns_named
+from doe_np.data.readers.headers import PLURAL, Columns, columns_named, words_of
 from doe_np.data.readers.lists import read_path_cells
+from doe_np.data.readers.rows import WHOLE, has_codes, read_codes, read_edges, read_ids, split_lists
 
 MOST_TITLE_ROWS = 10
-WHOLE = re.compile(r"(-?\d+)(\.0+)?")
 
 
 def read_table(rows: Sequence[Row], options: Options, draft: Draft) -> None:
@@ -19,13 +20,16 @@ def read_table(rows: Sequence[Row], options: Options, draft: Draft) -> None:
     columns = header and _columns_of(header, options)
     if not columns and not options.columns and (place := _path_column(body)) is not None:
         return read_path_cells(body, place, draft)
+    is_free = not (columns or options.columns) and options.parent_first is None
+    if is_free and options.layout != "edges" and has_codes(body):
+        return read_codes(body, draft)
     width = max(header.width, len(header.cells)) if header else _usual_width(body)
-    if columns and not columns.says_direction and options.parent_first is None:
+    columns = columns or _columns_by_position(header, body, width, options)
+    if header and not columns.says_direction and options.parent_first is None:
         raise InputError(
             f"its header, {str(header)[:80]!r}, does not say which column is the parent; pass "
             "--child-first or --parent-first"
         )
-    columns = columns or _columns_by_position(header, body, width, options)
     if options.columns and max(columns.places) >= (widest := max(len(row.cells) for row in rows)):
         raise InputError(f"--columns takes names from a header, or numbers up to {widest}")
     if not options.columns and (long := next((r for r in body if len(r.cells) > width), None)):
@@ -43,20 +47,44 @@ def read_table(rows: Sequence[Row], options: Options, draft: Draft) -> None:
             )
     elif options.parent_first:
         places = places[::-1]
+    if header and not options.columns:
+        _note_unread(header, body, places, draft)
+    _read_columns(header, body, columns._replace(places=places), options, draft)
+
+
+def _read_columns(
+    header: Row | None, body: list[Row], columns: Columns, options: Options, draft: Draft
+) -> None:
+    places = columns.places
     titles = [repr(header.cell(p)) if header else f"column {p + 1}" for p in places]
     cells = [[row.cell(place) for place in places] for row in body]
     for row, chosen in zip(body, cells, strict=True):
         if not any(chosen[: 1 if columns.layout == "ids" else None]):
             draft.count("rows with no concept in them, dropped", str(row))
+    # Merged cells stand to the left of what is under them.
+    if columns.are_levels and places == sorted(places, reverse=True):
+        levels.fill_merged(cells, draft)
+    plural = [bool(re.fullmatch(PLURAL, words_of(title))) for title in titles]
+    cells = split_lists(cells, plural, draft)
     if columns.layout == "ids":
         draft.facts["layout"] = "ids: a row for each concept"
         roles = zip(("id", "parent", "label"), titles, strict=False)
         draft.facts["direction"] = ", ".join(f"{role} is {title}" for role, title in roles)
-        return _read_ids([row for row in cells if row[0]], draft)
+        return read_ids([row for row in cells if row[0]], draft)
+    if columns.are_levels:
+        levels.count_doubts(cells, options.layout == "paths", draft)
+    if options.layout == "paths":
+        return levels.read_as_paths(cells, draft)
     draft.direction_is_assumed = not columns.says_direction and options.parent_first is None
     draft.facts["layout"] = "edges" + ": a column for each level" * (len(places) > 2)
     draft.facts["direction"] = " is under ".join(titles) + " (assumed)" * draft.direction_is_assumed
-    _read_edges(cells, draft, might_have_header=not header and options.header is None)
+    read_edges(cells, draft, might_have_header=not header and options.header is None)
+
+
+def _note_unread(header: Row, body: list[Row], places: list[int], draft: Draft) -> None:
+    used = {place for row in body for place, cell in enumerate(row.cells) if cell}
+    titles = [header.cell(place) or f"column {place + 1}" for place in sorted(used - set(places))]
+    draft.unread("Columns", titles, "To choose the columns, pass --columns")
 
 
 def split_header(
@@ -97,12 +125,17 @@ def _columns_of(row: Row, options: Options) -> Columns | None:
     """The columns to read, if this row is the header."""
     named = columns_named(row.cells)
     if not options.columns:
+        if named and named.are_levels and options.layout in ("paths", "outline"):
+            return named
         return named if named and options.layout in (None, named.layout) else None
     titles = [cell.casefold() for cell in row.cells]
     if all(map(str.isdecimal, options.columns)):
         return _chosen([int(word) - 1 for word in options.columns], options) if named else None
     if all(word.casefold() in titles for word in options.columns):
-        return _chosen([titles.index(word.casefold()) for word in options.columns], options)
+        chosen = _chosen([titles.index(word.casefold()) for word in options.columns], options)
+        # Two columns are levels too, unless one is titled as the parent, where a blank means none.
+        is_pair = chosen.layout == "edges" and (not named or named.are_levels)
+        return chosen._replace(are_levels=chosen.are_levels or is_pair)
     return None
 
 
@@ -111,7 +144,9 @@ def _chosen(places: list[int], options: Options) -> Columns:
         raise InputError("--columns takes two or more different names, or numbers from 1")
     if options.layout == "ids" and len(places) > 3:
         raise InputError("with --layout ids, --columns takes the id, the parent and the label")
-    return Columns(options.layout or "edges", places)
+    if options.layout == "ids":
+        return Columns("ids", places)
+    return Columns("edges", places, are_levels=len(places) > 2)
 
 
 def _columns_by_position(
@@ -167,51 +202,3 @@ def _path_column(body: list[Row]) -> int | None:
         ):
             return place
     return None
-
-
-def _whole_numbers(cells: list[list[str]], columns: int, draft: Draft) -> None:
-    """Turn ids such as 12.0 back into 12, unless some id has a point in it on purpose."""
-    keys = {key for row in cells for key in row[:columns]}
-    if any(key.endswith(".0") for key in keys) and all(
-        WHOLE.fullmatch(key) for key in keys if "." in key
-    ):
-        for row in cells:
-            for place, key in enumerate(row[:columns]):
-                if (match := WHOLE.fullmatch(key)) and match[2]:
-                    draft.count("ids that end in .0, read as whole numbers", key)
-                    row[place] = match[1]
-
-
-def _read_edges(cells: list[list[str]], draft: Draft, might_have_header: bool) -> None:
-    if all(not key or WHOLE.fullmatch(key) for row in cells for key in row):
-        _whole_numbers(cells, len(cells[0]), draft)
-    for row in cells:
-        draft.chain(row)
-    uses = Counter(key for row in cells for key in row)
-    stand_alone = [at for at, row in enumerate(cells) if all(uses[key] == 1 for key in row)]
-    if might_have_header and stand_alone == [0] and len(cells) > 2:
-        draft.doubts.append(
-            f"The first row, {', '.join(cells[0])[:80]!r}, was read as an edge, but joins no "
-            "other. If it is a header, pass --header"
-        )
-    children = {row[0] for row in cells}
-    for key in uses.keys() - children:
-        if key.lower() in NO_PARENT - {"", "0"}:
-            draft.doubts.append(
-                f"The root {key!r} was read as a name. For no parent, leave the cell blank"
-            )
-
-
-def _read_ids(cells: list[list[str]], draft: Draft) -> None:
-    _whole_numbers(cells, 2, draft)
-    ids = {row[0] for row in cells}
-    labels = Counter(label for _, label in {(row[0], row[2]) for row in cells if len(row) > 2})
-    by_label = {row[2]: row[0] for row in cells if len(row) > 2 and labels[row[2]] == 1}
-    if not any(row[1] in ids for row in cells):  # the parent column may hold labels, and not ids
-        for row in cells:
-            if row[1] and labels[row[1]] > 1:
-                raise InputError(f"parents are given by label, and several are labelled {row[1]!r}")
-            row[1] = by_label.get(row[1], row[1]) if row[1] else ""
-    for id_, _, *label in cells:
-        draft.concept(id_, id=id_, label="".join(label))
-    draft.edges_by_id((row[0], row[1]) for row in cells)

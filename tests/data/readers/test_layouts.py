@@ -40,7 +40,7 @@ LAYOUTS = {
     "dashes": "animal\n\n-- mammal\n---- dog\n---- cat\n",
     "an outline of tabs": "animal\n\tmammal\n\t\tdog\n\t\tcat\n",
     "an outline of spaces": "animal\n  mammal\n    dog\n    cat\n",
-    "bullets": "# Pets\n- animal\n  * mammal\n    + dog\n    + cat\n",
+    "bullets": "- animal\n  * mammal\n    + dog\n    + cat\n",
     "numbered items": "1. animal\n   1. mammal\n      9. dog\n      10. cat\n",
     "an outline in a spreadsheet": "animal,,\n,mammal,\n,,dog\n,,cat\n",
     "obo": "format-version: 1.2\n\n[Term]\nid: X:1\nname: animal\n\n[Term]\nid: X:2\nname: mammal\n"
@@ -114,7 +114,10 @@ def test_the_same_table_saved_differently_is_the_same_hierarchy(way, edges, read
         ("mammal dog\nmammal cat\nanimal mammal", {"parent_first": True}),
         ("source,target\nmammal,dog\nmammal,cat\nanimal,mammal", {"parent_first": True}),
         ("dog:mammal\ncat:mammal\nmammal:animal", {"delimiter": ":"}),
-        ("this,that\ndog,mammal\ncat,mammal\nmammal,animal", {"header": True}),
+        (
+            "this,that\ndog,mammal\ncat,mammal\nmammal,animal",
+            {"header": True, "parent_first": False},
+        ),
         ("dog,mammal,0.5\ncat,mammal,1\nmammal,animal,2", {"columns": [1, 2]}),
         ("a,x,c,b\ndog,1,animal,mammal\ncat,2,,mammal\n", {"columns": "A, b,c"}),
         ("k,up,t\na,,animal\nm,a,mammal\nd,m,dog\nc,m,cat", {"columns": "k,up,t", "layout": "ids"}),

@@ -1,0 +1,119 @@
+"""Outlines: indented or numbered lines, Markdown, plain YAML, and what `tree` draws."""
+
+import re
+from collections.abc import Sequence
+
+from doe_np.checks import InputError
+from doe_np.data.readers.cells import items_of
+from doe_np.data.readers.draft import Draft
+from doe_np.data.readers.lists import lines_of
+from doe_np.data.readers.markers import HEADING, Entry, Line, entries_of, has_sections
+
+BULLET = re.compile(r"\s*([-*+]|\(?(\d+|[a-z])[.)])[ \t]+\S")
+BRANCH = re.compile(r"[ |\xa0]*[+\\|`]-{2,} ?(?=[^-+|: ])")
+TREE_REMARK = re.compile(
+    r"Folder PATH listing.*|Volume serial number .*|\d+ director(y|ies)(, .*)?"
+)
+SENTENCE = re.compile(r"\w\S*( \S+){3,}[.:!?]")
+KEYED = re.compile(r"([^,]+?):(?: +(.*))?")
+
+
+def is_marked(text: str, lines: Sequence[str], delimiter: str | None) -> bool:
+    """Whether it is surely an outline, whatever marks its names have. `lines` has no comments."""
+    # In "1.1 Mammals,1 Animals" the numbers are part of the names.
+    are_cells = delimiter and all(re.search(rf"{re.escape(delimiter)}(\S|$)", x) for x in lines)
+    is_listed = has_sections(lines) or (bool(lines) and all(map(BULLET.match, lines)))
+    return (
+        (is_listed and not are_cells)
+        or _has_headings(text, lines)
+        or any(map(BRANCH.match, lines))
+        or sum(bool(re.search(r":( +\[.*\])?$", line)) for line in lines) > len(lines) / 2
+    )
+
+
+def is_keyed(lines: Sequence[str]) -> bool:
+    """Whether most lines are such as "mammal: dog, cat"."""
+    return len({match[1] for line in lines if (match := KEYED.fullmatch(line))}) > len(lines) / 2
+
+
+def _heading_levels(text: str) -> set[int]:
+    return {
+        len(match[1]) for line in text.split("\n") if (match := HEADING.fullmatch(line.rstrip()))
+    }
+
+
+def _has_headings(text: str, lines: Sequence[str]) -> bool:
+    """Whether "# Animals" is Markdown, and not a comment."""
+    bullets = sum(bool(BULLET.match(line)) for line in lines)
+    return len(_heading_levels(text)) > (0 if lines else 1) and bullets >= len(lines) / 2
+
+
+def read_outline(text: str, draft: Draft) -> None:
+    plain = [line for _, line in lines_of(text, Draft())]
+    is_markdown = _has_headings(text, plain) or len(_heading_levels(text)) > 1
+    lines = []
+    for number, line in lines_of(text, draft, keep=HEADING if is_markdown else None):
+        if is_markdown and SENTENCE.fullmatch(line) and not BULLET.match(line):
+            draft.count("sentences between headings, skipped", line)
+        elif TREE_REMARK.fullmatch(line):
+            draft.count("remarks of the tree command, skipped", line)
+        else:
+            lines.append((number, line))
+    if any(map(BRANCH.match, plain)):
+        lines = _without_branches(lines)
+    add_outline(_split_keys(entries_of(lines), draft), draft)
+    if is_markdown:
+        draft.facts["layout"] += ", with Markdown headings"
+
+
+def _without_branches(lines: Sequence[Line]) -> list[Line]:
+    """Turn "|   +---Boots" into an indent of the same width."""
+    indented = []
+    for number, line in lines:
+        end = (BRANCH.match(line) or re.match(r"[ |]*", line)).end()  # type: ignore[union-attr]
+        if line[end:]:
+            indented.append((number, " " * end + line[end:]))
+    return indented
+
+
+def _split_keys(entries: Sequence[Entry], draft: Draft) -> list[Entry]:
+    """Put owl and robin under birds, given "birds: [owl, robin]". A name may have a colon too."""
+    names = [name for _, _, name in entries]
+    if "children:" in names and any(name.startswith(("name: ", "id: ")) for name in names):
+        raise InputError("it is YAML with a record for each concept; convert it to JSON")
+    is_flat = len({depth for _, depth, _ in entries}) == 1 and is_keyed(names)
+    is_yaml = any(name.endswith(":") for name in names)
+    split = []
+    for number, depth, name in entries:
+        key, value = match.groups("") if (match := KEYED.fullmatch(name)) else (name, "")
+        if value and not is_flat and not re.fullmatch(r"\[.*\]", value):
+            if is_yaml or "," in value:
+                draft.count("lines read as one name (for a list, write 'a: [b, c]')", name)
+            key, value = name, ""
+        split += [(number, depth, key), *((number, depth + 1, item) for item in items_of(value))]
+    return split
+
+
+def add_outline(entries: Sequence[Entry], draft: Draft) -> None:
+    draft.facts["layout"] = "outline"
+    draft.facts["direction"] = "each line is under the nearest line above that is less deep"
+    above: list[tuple[int, str]] = []
+    seen = set()
+    for number, depth, name in entries:
+        if not name:
+            draft.count("lines with no name, skipped", f"line {number}")
+            continue
+        if "\t" in name:
+            raise InputError(
+                f"line {number} has a tab inside a name; if it is a table, pass --delimiter tab"
+            )
+        closed = depth
+        while above and above[-1][0] >= depth:
+            closed = above.pop()[0]
+        if closed != depth and depth >= 0:  # a heading may skip a level
+            draft.count("lines whose indent matches no line above", f"line {number}: {name}")
+        if name in seen:
+            draft.count("names in more than one place, each read as one concept", name)
+        seen.add(name)
+        draft.chain([name, above[-1][1] if above else ""])
+        above.append((depth, name))
