@@ -91,6 +91,8 @@ def read_file(
 
 
 def _read(text: str, options: Options, draft: Draft) -> None:
+    if fenced := re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL):
+        text = fenced[1] + fenced[2]  # it was copied from Markdown
     delimiter = options.delimiter or cells.find_delimiter(text)
     layout = options.layout or detect(text, delimiter, options)
     if layout == "obo":

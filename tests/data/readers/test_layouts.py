@@ -97,6 +97,7 @@ SAVED = {
     "a title with a comma": "My menu, 2024\n" + TABLE,
     "a title and no header": TABLE.replace("child,parent", "My menu"),
     "excel's sep line": "sep=;\n" + TABLE.replace(",", ";"),
+    "a markdown fence": f"```csv\n{TABLE}```\n",
     "two files joined": TABLE + TABLE,
     **{packer.__name__: packer.compress(TABLE.encode()) for packer in (gzip, bz2, lzma)},
 }
