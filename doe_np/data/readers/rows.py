@@ -49,7 +49,7 @@ def read_edges(cells: list[list[str]], draft: Draft, might_have_header: bool) ->
         draft.chain(row)
     uses = Counter(key for row in cells for key in row)
     stand_alone = [at for at, row in enumerate(cells) if all(uses[key] == 1 for key in row)]
-    if might_have_header and stand_alone == [0] and len(cells) > 2:
+    if might_have_header and stand_alone[:1] == [0] and len(cells) > 2:
         draft.doubts.append(
             f"The first row, {', '.join(cells[0])[:80]!r}, was read as an edge, but joins no "
             "other. If it is a header, pass --header, and --child-first or --parent-first"

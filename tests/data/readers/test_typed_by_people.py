@@ -127,6 +127,7 @@ def test_levels_read_as_paths_keep_branches_apart(header, options, edges):
         ('{"name": "a", "children": ["b"], "kinds": ["c"]}', "Keys that are not read: 'kinds'"),
         ("code,name\nA,Animals\nA1,Mammals\nA2,Birds", "No edge joins another"),
         ("- dog\n- cat", "No concept is under another"),
+        ("Department,Team\nA,a\nA,b\nC,c", "If it is a header"),
         (SHOPS["lists of children"], "Cells read as lists"),
         ('child,parent\ndog,"mammal;pet"', "look like lists"),
         ("Animals\n  mammal: dog, cat\n  bird", "for a list, write"),
