@@ -3,6 +3,7 @@
 docs/api.md describes the names below. To read the source as a tutorial, begin with gaussians.py.
 """
 
+from doe_np import text
 from doe_np.api import train
 from doe_np.checks import InputError, InputWarning
 from doe_np.compiler import kernel
@@ -33,5 +34,6 @@ __all__ = [
     "read_hierarchy",
     "renyi",
     "score_pairs",
+    "text",
     "train",
 ]

@@ -83,11 +83,12 @@ def _held_out(
     **settings: Any,
 ) -> Scores:
     hierarchy = subject.hierarchy if isinstance(subject, Model) else subject
+    own = subject._hierarchy_settings("holding pairs out") if isinstance(subject, Model) else None
     truth, concepts = true_pairs(hierarchy), len(hierarchy)
     rng = np.random.default_rng([whole_number("seed", seed, least=0), 0, 1])
     train, held = hold_out(truth, concepts, rng)
-    if isinstance(subject, Model) and preset is None:
-        chosen = subject._settings.but(**settings)
+    if own is not None and preset is None:
+        chosen = own.but(**settings)
     else:
         chosen = choose_settings(preset, len(train), settings, concepts)
     if chosen.log_eta is not None:

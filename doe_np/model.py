@@ -17,6 +17,7 @@ from doe_np.hierarchy import Hierarchy
 from doe_np.presets import Settings
 from doe_np.reports import Explanation, Scores, fit_report
 from doe_np.scoring import Scorer
+from doe_np.text_settings import TextSettings
 
 Names = str | Iterable[str]
 Ranking = dict[str, float]  # concepts, best first, each with the divergence that ranks it
@@ -25,7 +26,7 @@ PAIRS_AT_ONCE = 20_000  # bounds the memory that a long list of questions takes
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A Gaussian for each concept. Get one from `train` or `load`.
+    """A Gaussian for each concept. Get one from `train`, `text.train` or `load`.
 
     Answers come from the Gaussians alone. The hierarchy is kept for names and pictures, and to
     judge the answers by. A plain word stands for all its senses, and the best of them answers.
@@ -36,7 +37,8 @@ class Model:
     log_variances: Floats  # (concepts, d)
     threshold: float  # is_a says yes at or below this divergence
     losses: Floats  # for each epoch, the loss per true pair
-    _settings: Settings
+    _settings: Settings | TextSettings
+    counts: Ints | None = None  # for a model of text, how often each word occurred
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -136,6 +138,7 @@ class Model:
 
     def report(self, *, closure: bool = True, progress: bool = True) -> Scores:
         """How well `is_a` fits the hierarchy, over all pairs. Print it."""
+        self._hierarchy_settings("a report of fit")
         pairs = self.hierarchy.closure if truth_value("closure", closure) else self.hierarchy.edges
         return fit_report(self, pairs, progress)
 
@@ -143,6 +146,7 @@ class Model:
         self, top: int = 20, *, among: Names | None = None, progress: bool = True
     ) -> list[suggestions.Suggestion]:
         """Pairs that the hierarchy does not imply, and perhaps should. Each has its reason."""
+        self._hierarchy_settings("suggesting edges")
         rows = (
             None if among is None else [row for n in _listed(among) for row in self._sense_rows(n)]
         )
@@ -155,6 +159,12 @@ class Model:
     def export(self, path: PathLike, format: str | None = None) -> None:
         """Write "csv", or "word2vec" text with the means alone. By default the suffix decides."""
         exports.write(self, path, format)
+
+    def _hierarchy_settings(self, purpose: str) -> Settings:
+        """The settings of a model that was trained on a hierarchy. Any other is refused."""
+        if isinstance(self._settings, TextSettings):
+            raise InputError(f"{purpose} needs a hierarchy, and this model was trained on text")
+        return self._settings
 
     @cached_property
     def _scorer(self) -> Scorer:

@@ -114,7 +114,7 @@ def fit_report(model: "Model", true_pairs: Ints, progress: bool = True) -> Score
 
 
 def _advice(model: "Model") -> str:
-    settings = model._settings
+    settings = model._hierarchy_settings("advice")
     if settings.log_eta is not None:
         return "Try another --seed, or fewer concepts: not every graph can be drawn with ellipses."
     if not settings.filter_negatives:

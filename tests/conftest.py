@@ -50,6 +50,18 @@ def nested_model(pets):
     return doe.train(pets, preset="nested", progress=False)
 
 
+@pytest.fixture(scope="session")
+def toy_text(tmp_path_factory):
+    path = tmp_path_factory.mktemp("text") / "toy.txt"
+    doe.text.write_toy_corpus(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def word_model(toy_text):
+    return doe.text.train(toy_text, phrases=True, threads=1, progress=False)
+
+
 @pytest.fixture
 def one_pair():
     """Makes a Batch of one pair from mu_f, log_var_f, mu_g and log_var_g."""

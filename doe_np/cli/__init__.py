@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from doe_np.checks import InputError, InputWarning
-from doe_np.cli import classroom, exercises, models, questions, reproduce, sources
+from doe_np.cli import classroom, exercises, models, questions, reproduce, sources, text
 
 
 def _show_warning(message: object, *where: Any, **more: Any) -> None:
@@ -42,6 +42,7 @@ class _Commands(click.Group):
     commands=[
         *(sources.inspect, models.train, models.evaluate, models.export, models.plot),
         *questions.COMMANDS,
+        text.text,
         *(reproduce.reproduce, exercises.exercises, classroom.play, classroom.doctor),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

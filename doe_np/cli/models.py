@@ -25,10 +25,10 @@ TRAINING = [
 KINDS = ("overview", "ellipses", "depth", "matrix", "training")
 
 
-def check_output(output: str, **inputs: str | None) -> None:
+def check_output(output: str, *texts: Path, **inputs: str | None) -> None:
     """Refuse, before any work, an output that cannot be written or that is one of the inputs."""
     check_writable(output)
-    for role, path in given(inputs).items():
+    for role, path in [*given(inputs).items(), *(("text", path) for path in texts)]:
         if Path(output).exists() and Path(path).exists() and Path(output).samefile(path):
             raise InputError(f"{output} is the {role} itself; choose another name for the output")
 

@@ -13,6 +13,14 @@ from doe_np.model import Model, load
 model_argument = click.argument("model_file", metavar="MODEL")
 
 
+def _load_to_judge(model_file: str) -> Model:
+    """For questions that depend on the threshold, which text gives nothing to fit to."""
+    model = load(model_file)
+    if model.counts is not None:
+        click.echo("This model learnt from text: yes means unusually close, and no more.", err=True)
+    return model
+
+
 def pair_command(name: str) -> Callable[[Callable[[Model, str, str], str]], click.Command]:
     """Make a command from a function of a model and two concepts."""
 
@@ -22,7 +30,7 @@ def pair_command(name: str) -> Callable[[Callable[[Model, str, str], str]], clic
         @click.argument("child")
         @click.argument("parent")
         def command(model_file: str, child: str, parent: str) -> None:
-            model = load(model_file)
+            model = _load_to_judge(model_file)
             used = model.explain(child, parent)[:2]
             click.echo(answer(model, *used))
             if _say_senses(model, [child, parent], err=False):
@@ -74,7 +82,7 @@ def ranking_command(name: str, about: str, top: int | None = None) -> click.Comm
         help=f"How many, whether accepted or not. [default: {top or 'all that is-a accepts'}]",
     )
     def command(model_file: str, concept: str, top: int | None) -> None:
-        model = load(model_file)
+        model = load(model_file) if name == "nearest" else _load_to_judge(model_file)
         _say_senses(model, [concept])
         _print(
             [f"{found}\t{value:.5g}" for found, value in getattr(model, name)(concept, top).items()]
@@ -92,7 +100,7 @@ def _print(lines: list[str]) -> None:
 @click.argument("names", nargs=-1, required=True)
 def common_ancestors(model_file: str, names: tuple[str, ...]) -> None:
     """The most specific concepts of which all of NAMES are kinds."""
-    model = load(model_file)
+    model = _load_to_judge(model_file)
     _say_senses(model, names)
     _print(model.common_ancestors(*names))
 
@@ -130,7 +138,9 @@ def suggest(model_file: str, names: tuple[str, ...], top: int) -> None:
 @click.option("--encoding", metavar="NAME", help="Such as cp852. UTF-8 and UTF-16 need none.")
 def score(model_file: str, pairs: str, skip_unknown: bool, encoding: str | None) -> None:
     """Answer every row of the file PAIRS, a child and a parent. Prints CSV."""
-    rows = score_pairs(load(model_file), pairs, skip_unknown=skip_unknown, encoding=encoding)
+    rows = score_pairs(
+        _load_to_judge(model_file), pairs, skip_unknown=skip_unknown, encoding=encoding
+    )
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(ScoredPair._fields[:-1])
     for row in rows:

@@ -16,9 +16,10 @@ COUNT = click.IntRange(min=1)
 @click.option("-o", "--output", metavar="FILE", help="A figure's picture. [default: NAME.png]")
 @click.option("--jobs", type=COUNT, help="Runs at once on this machine. [default: one a core]")
 @click.option("--cluster", metavar="ADDRESS", help="Send runs to this Dask scheduler.")
+@click.option("--corpus", metavar="FILE", multiple=True, help="Text to use in place of Wikipedia.")
 @click.option("--fresh", is_flag=True, help="Train again, though finished runs were kept.")
 def reproduce(name: str, as_json: bool, output: str | None, **sweep: Any) -> None:
-    """Rerun one of the paper's tables or figures. `reproduce list` gives the names."""
+    """Rerun an experiment of the paper or the slides. `reproduce list` gives the names."""
     # These bring in matplotlib and scipy, which the other commands should not wait for.
     from doe_np.experiments.catalogue import EXPERIMENTS, catalogue
     from doe_np.experiments.sweep import Sweep
@@ -26,11 +27,14 @@ def reproduce(name: str, as_json: bool, output: str | None, **sweep: Any) -> Non
 
     one_of("experiment", name, ["list", *EXPERIMENTS])
     picture = f"{name}.png" if output is None else output
-    if name.startswith("figure"):
+    chosen = EXPERIMENTS.get(name)
+    if sweep["corpus"] and (chosen is None or chosen.needs != "Wikipedia"):
+        raise InputError(f"{name} reads no text, so leave out --corpus")
+    if chosen is not None and chosen.draws:
         check_picture_path(picture)  # find a bad path before the work, and not after
     elif output is not None:
         raise InputError(f"{name} makes no picture; to keep its table, redirect it with >")
-    report = catalogue() if name == "list" else EXPERIMENTS[name].run(Sweep(**sweep))
+    report = catalogue() if chosen is None else chosen.run(Sweep(**sweep))
     click.echo(report.as_json() if as_json else report.as_text())
     if report.figure is not None:
         save_figure(report.figure, picture)

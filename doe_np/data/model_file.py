@@ -17,11 +17,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from doe_np.checks import InputError
-from doe_np.compiler import Floats
+from doe_np.compiler import Floats, Ints
 from doe_np.data.files import PathLike, written_atomically
 from doe_np.divergences.base import Divergence
 from doe_np.hierarchy import Hierarchy
 from doe_np.presets import Settings
+from doe_np.text_settings import TextSettings
 
 FORMAT_VERSION = 1
 MEMBERS = ("names", "edges", "means", "log_variances", "threshold", "losses", "settings")
@@ -48,11 +49,13 @@ class Contents(NamedTuple):
     log_variances: Floats
     threshold: float
     losses: Floats
-    settings: Settings
+    settings: Settings | TextSettings
+    counts: Ints | None
 
 
 def write(path: PathLike, contents: Contents) -> None:
     """Write the file atomically."""
+    of_text: dict[str, Any] = {} if contents.counts is None else {"counts": contents.counts}
     with written_atomically(path) as file:
         np.savez(
             file,
@@ -66,6 +69,7 @@ def write(path: PathLike, contents: Contents) -> None:
             threshold=contents.threshold,
             losses=contents.losses,
             settings=as_json(contents.settings.as_dict()),
+            **of_text,
         )
 
 
@@ -92,7 +96,7 @@ def read(path: PathLike, divergence: Divergence | None) -> Contents:
     if own_name is None and divergence is None:
         return contents
     if own_name is None:
-        raise InputError(f"{path} uses {contents.settings.divergence!r}; pass no divergence")
+        raise InputError(f"{path} uses one of the package's own; pass no divergence")
     if not isinstance(divergence, Divergence) or divergence.name != own_name:
         raise InputError(
             f"{path} was trained on a divergence named {own_name!r}, whose code is not in the "
@@ -140,11 +144,15 @@ def _checked_contents(arrays: dict[str, np.ndarray]) -> tuple[Contents, str | No
     names, stored = (json.loads(arrays[name].tobytes()) for name in ("names", "settings"))
     if not isinstance(names, list) or not isinstance(stored, dict):
         raise ValueError("its names or settings are of the wrong kind")
-    if missing := [name for name in Settings().as_dict() if name not in stored]:
+    counts = arrays.get("counts")
+    defaults = Settings() if counts is None else TextSettings()
+    if missing := [name for name in defaults.as_dict() if name not in stored]:
         raise ValueError(f"its settings have no {', '.join(missing)}")
-    is_own = isinstance(stored["divergence"], dict)
+    is_own = counts is None and isinstance(stored["divergence"], dict)
     own_name = str(stored.pop("divergence").get("own")) if is_own else None
-    settings = Settings().but(**stored)
+    settings = defaults.but(**stored)
+    if counts is not None and (counts.shape != (len(names),) or counts.dtype.kind != "i"):
+        raise ValueError("its counts are not a whole number for each word")
     table = (len(names), settings.dim)
     shapes = {"means": table, "log_variances": table, "threshold": ()}
     for name, shape in (shapes | {"losses": (arrays["losses"].size,)}).items():
@@ -159,7 +167,7 @@ def _checked_contents(arrays: dict[str, np.ndarray]) -> tuple[Contents, str | No
     aliases = json.loads(arrays["aliases"].tobytes()) if "aliases" in arrays else {}
     hierarchy = Hierarchy(names, arrays["edges"], aliases)
     fields = (hierarchy, means, log_variances, float(threshold), arrays["losses"], settings)
-    return Contents(*fields), own_name
+    return Contents(*fields, counts), own_name
 
 
 def as_json(value: Any) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from doe_np.experiments import claims, curves, drawings, leads, protocols, tables
+from doe_np.experiments import claims, curves, drawings, leads, protocols, slides, tables
 from doe_np.experiments.report import Report
 from doe_np.experiments.sweep import Sweep
 
@@ -12,7 +12,8 @@ class Experiment(NamedTuple):
     run: Callable[[Sweep], Report]
     about: str
     takes: str  # one seed on two cores, with no run kept from before
-    needs_hyperlex: bool = False
+    needs: str = ""  # what is downloaded on first use
+    draws: bool = False
 
 
 EXPERIMENTS = {
@@ -20,33 +21,37 @@ EXPERIMENTS = {
     "settings": Experiment(protocols.settings, "the paper's settings, in our units", "2 s"),
     "table1": Experiment(tables.table1, "hypernym accuracy of eight methods", "2 min"),
     "table2": Experiment(tables.table2, "KL among six synsets", "20 s"),
-    "table3": Experiment(tables.table3, "graded entailment", "2 min", True),
-    "table4": Experiment(tables.table4, "18 mixes of false pairs", "8 min", True),
-    "table5": Experiment(tables.table5, "Eq. 7 against Eq. 1", "2 min", True),
-    "table6": Experiment(tables.table6, "d from 5 to 200", "9 min", True),
-    "figure1": Experiment(drawings.figure1, "density order and vector order", "10 s"),
-    "figure2": Experiment(drawings.figure2, "the order depends on eta", "3 s"),
-    "figure3": Experiment(drawings.figure3, "adding a root", "3 s"),
-    "figure4": Experiment(drawings.figure4, "graph, ellipses and volumes", "1 min"),
-    "figure5": Experiment(curves.figure5, "seven values of gamma", "2 min", True),
-    "figure6": Experiment(curves.figure6, "five values of beta, each tuned", "6 min", True),
-    "figure7": Experiment(curves.figure7, "eight values of alpha", "4 min", True),
+    "table3": Experiment(tables.table3, "graded entailment", "2 min", "HyperLex"),
+    "table4": Experiment(tables.table4, "18 mixes of false pairs", "8 min", "HyperLex"),
+    "table5": Experiment(tables.table5, "Eq. 7 against Eq. 1", "2 min", "HyperLex"),
+    "table6": Experiment(tables.table6, "d from 5 to 200", "9 min", "HyperLex"),
+    "figure1": Experiment(drawings.figure1, "density order and vector order", "10 s", draws=True),
+    "figure2": Experiment(drawings.figure2, "the order depends on eta", "3 s", draws=True),
+    "figure3": Experiment(drawings.figure3, "adding a root", "3 s", draws=True),
+    "figure4": Experiment(drawings.figure4, "graph, ellipses and volumes", "1 min", draws=True),
+    "figure5": Experiment(curves.figure5, "seven values of gamma", "2 min", "HyperLex", draws=True),
+    "figure6": Experiment(
+        curves.figure6, "five values of beta, each tuned", "6 min", "HyperLex", draws=True
+    ),
+    "figure7": Experiment(curves.figure7, "eight values of alpha", "4 min", "HyperLex", draws=True),
     "claims": Experiment(claims.claims, "claims in the text", "10 s"),
     "honest": Experiment(protocols.honest, "the paper's protocol and an honest one", "1 min"),
     "nested": Experiment(claims.nested, "how often the nested preset is exact", "10 s"),
     "prediction": Experiment(leads.prediction, "held-out pairs and missing edges", "30 s"),
+    "synthetic": Experiment(slides.synthetic, "the slides' small tree", "10 s", draws=True),
+    "entailment": Experiment(slides.entailment, "Baroni's pairs, from text", "6 min", "Wikipedia"),
+    "similarity": Experiment(slides.similarity, "nine sets, from text", "3 min", "Wikipedia"),
+    "phrases": Experiment(slides.phrases, "key phrases", "3 min", "Wikipedia", draws=True),
 }
 
 
 def catalogue() -> Report:
     rows = [
-        {
-            "name": name,
-            "what": one.about,
-            "takes": one.takes,
-            "HyperLex": "yes" * one.needs_hyperlex,
-        }
+        {"name": name, "what": one.about, "takes": one.takes, "needs": one.needs}
         for name, one in EXPERIMENTS.items()
     ]
-    note = "Times are rough, for one seed on two cores. HyperLex is downloaded on first use."
+    note = (
+        "Times are rough, for one seed on two cores. What is needed is downloaded on first use; "
+        "Wikipedia is 270 MB, and --corpus gives text of your own in its place."
+    )
     return Report("Experiments", rows, [note])

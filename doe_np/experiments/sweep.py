@@ -53,6 +53,7 @@ class Sweep:
     cluster: str | None = None  # the address of a Dask scheduler
     fresh: bool = False  # whether to ignore kept runs
     root: str | None = None  # a subtree to stand in for WordNet
+    corpus: tuple[str, ...] = ()  # files to stand in for Wikipedia
 
     @property
     def hierarchy(self) -> Hierarchy:
@@ -123,7 +124,8 @@ def _score(path: Path, run: Run, ratings: list[hyperlex.Rating] | None) -> tuple
 
 
 def _path_of(run: Run) -> Path:
-    description = json.dumps([run.settings.as_dict(), *run[1:], _code_digest()], sort_keys=True)
+    digest = code_digest(DECIDES_A_RUN)
+    description = json.dumps([run.settings.as_dict(), *run[1:], digest], sort_keys=True)
     return cache_folder() / "runs" / f"{hashlib.sha256(description.encode()).hexdigest()[:24]}.json"
 
 
@@ -138,8 +140,8 @@ def _kept(path: Path, rated: bool) -> Scores | None:
 
 
 @functools.cache
-def _code_digest() -> str:
-    files = sorted(path for pattern in DECIDES_A_RUN for path in PACKAGE.glob(pattern))
+def code_digest(patterns: tuple[str, ...]) -> str:
+    files = sorted(path for pattern in patterns for path in PACKAGE.glob(pattern))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 

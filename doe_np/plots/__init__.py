@@ -4,6 +4,7 @@ from doe_np.plots.charts import draw_depths, draw_losses, draw_matrix
 from doe_np.plots.ellipses import draw_ellipses
 from doe_np.plots.graph import draw_graph
 from doe_np.plots.pages import check_picture_path, figure4, save_figure
+from doe_np.plots.phrases import draw_phrases
 from doe_np.plots.volumes import draw_volumes
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "draw_graph",
     "draw_losses",
     "draw_matrix",
+    "draw_phrases",
     "draw_volumes",
     "figure4",
     "save_figure",

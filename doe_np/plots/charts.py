@@ -20,7 +20,8 @@ MOST_DOTS, MOST_IN_A_MATRIX = 3000, 20
 
 def draw_depths(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
     """Draw log volume against depth, for these concepts or for all, and return a caption."""
-    hierarchy = style.checked_model(model).hierarchy
+    style.checked_model(model)._hierarchy_settings("a picture of depths")
+    hierarchy = model.hierarchy
     names = [names] if isinstance(names, str) else names
     rows = np.array(
         [hierarchy.row(name) for name in (model.names if names is None else names)], int
@@ -73,6 +74,7 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
         np.array([ask(name, chosen) for name in chosen]) for ask in (model.divergence, model.is_a)
     )
     is_wrong = yes != truth_table(part.closure, len(part))[np.ix_(order, order)]
+    is_wrong &= model.counts is None  # text comes with no truth to judge by
     ax.imshow(yes, cmap=ListedColormap(["#F3F4F6", "#A9D3EE"]), vmin=0, vmax=1, aspect="auto")
     size = 11 if len(part) <= 8 else 9 if len(part) <= 13 else 7
     for (f, g), value in np.ndenumerate(values):
@@ -92,6 +94,8 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
         f"{is_wrong.sum()} answers, boxed in red, are wrong."
         if is_wrong.any()
         else "Every answer here is right."
+        if model.counts is None
+        else "The model learnt from text, so yes means only that the two are unusually close."
     )
     return (
         "Is the row a kind of the column? Each cell is their divergence, in all dimensions. Blue "
@@ -115,7 +119,8 @@ def draw_losses(ax: Axes, model: Model) -> str:
         ax.set_yscale(
             "symlog", linthresh=max(positive.min(), positive.max() / 1e5)
         ) if has_zeros else ax.set_yscale("log")
-    ax.set(xlabel="epoch", ylabel="loss for each true pair")
+    each = "true pair" if model.counts is None else "word of the text"
+    ax.set(xlabel="epoch", ylabel=f"loss for each {each}")
     ax.set_ylim(bottom=0 if has_zeros else None)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     style.quieten(ax)

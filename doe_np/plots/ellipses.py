@@ -42,6 +42,7 @@ def draw_ellipses(
             "divergence, so a child's ellipse need not lie inside its parent's."
         )
     else:
+        model._hierarchy_settings("judging level sets")
         verdict, wrong = _verdict(part, mu, log_var, log_eta)
         axes = half_axes(log_var, log_eta)
         caption = f"Each ellipse is where a density is above exp({log_eta:g}). {verdict}"

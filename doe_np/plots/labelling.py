@@ -17,6 +17,7 @@ from doe_np.compiler import Floats
 
 ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 RING = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+DOT = np.array([7, 7])
 STAND_OFFS = (1.2, 2, 3, 4.5, 6, 8, 11, 15, 20)  # in heights of a label
 
 
@@ -76,6 +77,7 @@ def place(
     """For each label, its centre and the point of its ellipse that it belongs to."""
     spots, anchors = centres.copy(), centres.copy()
     placed = np.zeros(len(centres), bool)
+    is_dot = half_axes.max(axis=1) < 0.01  # a label would hide it altogether
     order = np.argsort(half_axes.prod(axis=1), kind="stable")  # the small have the least choice
     for row in [*order, *order]:  # the second round can improve, since it sees every label
         placed[row] = False
@@ -92,6 +94,7 @@ def place(
         cost += 1.5 * _outlines_crossed(options, half, centres[others], half_axes[others])
         cost += 1.0 * _outlines_crossed(ends, half[1] / 3, centres[others], half_axes[others])
         cost += 1000 * _boxes_met(options, half, spots[placed], half_sizes[placed])
+        cost += 30 * _boxes_met(options, half, centres[is_dot], DOT)
         cost += 2000 * np.any((options - half < frame[0]) | (options + half > frame[1]), axis=1)
         for share in np.linspace(0, 1, 7):  # lines should keep clear of labels, and labels of lines
             on_line = ends + share * (options - ends)

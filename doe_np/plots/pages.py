@@ -16,6 +16,7 @@ from doe_np.plots.charts import draw_depths, draw_losses, draw_matrix
 from doe_np.plots.ellipses import draw_ellipses
 from doe_np.plots.fonts import lettered
 from doe_np.plots.graph import draw_graph
+from doe_np.plots.phrases import draw_phrases
 from doe_np.plots.volumes import draw_volumes
 
 CAPTION_LETTERS_PER_INCH, CAPTION_LINE_INCHES = 13.5, 0.19
@@ -47,7 +48,7 @@ def model_figure(
     kind: str = "overview",
     subtree: str | None = None,
 ) -> Figure:
-    """What `doe-np plot` draws. The overview is a nested model's level sets, or else Figure 4."""
+    """For `doe-np plot`. The overview is Figure 4, or ellipses for a nested or text model."""
     is_nested = model.log_eta is not None
     if subtree is not None and names is not None:
         raise InputError("give names or a subtree, and not both")
@@ -57,7 +58,7 @@ def model_figure(
     if subtree is not None:
         part = model.hierarchy.subtree(subtree)
         names = part.names if kind == "depth" else style.legible(part, max(most, 12))
-    if kind == "overview" and not is_nested:
+    if kind == "overview" and not is_nested and model.counts is None:
         return figure4(model, names=names)
     if kind in ("depth", "training"):
         figure = Figure(figsize=(8, 5), layout="constrained")
@@ -75,6 +76,13 @@ def model_figure(
         figure,
         (draw_matrix if kind == "matrix" else draw_ellipses)(figure.subplots(), model, names),
     )
+    return figure
+
+
+def phrase_figure(model: Model, top: int = 20) -> Figure:
+    """For `doe-np text phrases`."""
+    figure = Figure(figsize=(9, 6.5), layout="constrained")
+    add_caption(figure, draw_phrases(figure.subplots(), model, top))
     return figure
 
 

@@ -39,6 +39,8 @@ def shown_part(hierarchy: Hierarchy, names: Iterable[str] | None, most: int = FE
     """The hierarchy among `names`. With none, all of it if it has at most `most`, or else a few."""
     if names is None and len(hierarchy) <= most:
         return hierarchy
+    if names is None and not len(hierarchy.edges):
+        raise InputError("name the words to draw; a model of text has no hierarchy to choose by")
     if names is None:
         names = (
             PAPER_SYNSETS

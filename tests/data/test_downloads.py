@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import io
 import urllib.request
@@ -6,11 +7,11 @@ import zipfile
 import pytest
 
 import doe_np as doe
-from doe_np.data.downloads import Source, fetch
+from doe_np.data.downloads import Source, fetch, locate
 from doe_np.data.files import cache_folder
 
 SOURCE = Source(
-    "set/a.txt", "https://data.invalid/a.zip", "a.txt", hashlib.sha256(b"ok").hexdigest()
+    "set/a.txt", "https://data.invalid/a.zip", hashlib.sha256(b"ok").hexdigest(), "a.txt"
 )
 
 
@@ -53,3 +54,15 @@ def test_with_no_network_it_says_what_to_put_where(tmp_path):
     with pytest.raises(doe.InputError) as failure:
         fetch(SOURCE)
     assert SOURCE.url in str(failure.value) and str(tmp_path / SOURCE.path) in str(failure.value)
+
+
+def test_parts_are_joined_in_order_and_kept_gzipped(monkeypatch):
+    source = Source("set/b.gz", "https://data.invalid/", SOURCE.sha256, parts=("o", "k"))
+    with pytest.raises(doe.InputError, match="put o to k, joined in order and gzipped, at"):
+        locate(source)
+    monkeypatch.setattr(urllib.request, "urlopen", lambda url, **_: io.BytesIO(url[-1].encode()))
+    path = locate(source)
+    assert gzip.decompress(path.read_bytes()) == fetch(source) == b"ok"
+    path.write_bytes(path.read_bytes()[:-5])
+    with pytest.raises(doe.InputError, match="remove it"):
+        locate(source)

@@ -15,17 +15,19 @@ RATINGS = [("poodle", "dog", 6), ("dog", "canine", 5), ("dog", "wolf", 2), ("dog
 ROWS = {"data": 6, "settings": 5, "claims": 6, "honest": 5, "table1": 8, "table3": 7, "table4": 18}
 ROWS |= {"table5": 4, "table6": 12, "figure1": 0, "figure2": 3, "figure3": 0, "figure4": 6}
 ROWS |= {"figure5": 7, "figure6": 5, "figure7": 8, "nested": 2, "prediction": 3}
+ROWS |= {"synthetic": 2}
+OF_TEXT = {name for name, one in EXPERIMENTS.items() if one.needs == "Wikipedia"}  # test_slides.py
 
 
-@pytest.mark.parametrize("name", sorted(set(EXPERIMENTS) - {"table2"}))
+@pytest.mark.parametrize("name", sorted(set(EXPERIMENTS) - {"table2"} - OF_TEXT))
 def test_runs_and_reports(name, monkeypatch):
     loads = []
     monkeypatch.setattr(hyperlex, "load_ratings", lambda: loads.append(1) or RATINGS)
     report = EXPERIMENTS[name].run(Sweep(jobs=1, root="canine.n.02"))
     assert len(json.loads(report.as_json())["rows"]) == ROWS[name]
     assert report.as_text().isascii()
-    assert bool(loads) == EXPERIMENTS[name].needs_hyperlex
-    assert (report.figure is not None) == name.startswith("figure")
+    assert bool(loads) == (EXPERIMENTS[name].needs == "HyperLex")
+    assert (report.figure is not None) == EXPERIMENTS[name].draws
     if report.figure is not None:
         report.figure.savefig(io.BytesIO(), dpi=30)
 

@@ -1,0 +1,109 @@
+"""Commands that train on raw text, and ask about its words. A list is TAB-separated lines."""
+
+from typing import Any
+
+import click
+
+from doe_np import text as library
+from doe_np.cli.models import check_output
+from doe_np.cli.questions import model_argument
+from doe_np.cli.sources import given, with_options
+from doe_np.model import load
+from doe_np.text.questions import MEASURES
+from doe_np.text.tokens import files_in
+from doe_np.text_settings import TextSettings
+
+TOP = click.IntRange(min=1)
+
+
+def _setting(name: str, about: str, kind: Any = None) -> Any:
+    default = getattr(TextSettings, name.replace("-", "_"))
+    return click.option(
+        f"--{name}", type=kind or type(default), help=f"{about} [default: {default}]"
+    )
+
+
+@click.group()
+def text() -> None:
+    """Learn Gaussians for words from raw text, with no hierarchy."""
+
+
+@text.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
+@click.option("--phrases", is_flag=True, help="Find phrases first, and give each a Gaussian.")
+@with_options(
+    _setting("dim", "Dimensions."),
+    _setting("energy", "What the loss ranks by.", click.Choice(["kl", "elk"])),
+    _setting("variances", "d for each word, or one.", click.Choice(["diagonal", "spherical"])),
+    _setting("window", "The most words on each side that are context."),
+    _setting("negatives", "False contexts for each word."),
+    _setting("subsample", "Thin out words that are more than this share of the text."),
+    _setting("min-count", "Leave out words that are rarer."),
+    _setting("most-words", "The size of the vocabulary, at most."),
+    _setting("learning-rate", "At the start; it falls to 0."),
+    _setting("least-variance", "The lower bound on variances."),
+    _setting("most-variance", "The upper bound."),
+    _setting("longest-mean", "The bound on a mean's length."),
+)
+@click.option("--epochs", type=int, help="[default: 5, or more for a short text]")
+@click.option("--seed", type=int, help="[default: 0]")
+@click.option("--threads", type=int, help="Only a run on one is repeatable. [default: all]")
+@click.option("--encoding", metavar="NAME", help="Such as cp1252. UTF-8 and UTF-16 need none.")
+def train(files: tuple[str, ...], output: str, **options: Any) -> None:
+    """Train on each FILE: plain, gzip, bzip2 or xz text, or a folder such as WikiExtractor's."""
+    paths = files_in(files)
+    check_output(output, *paths)
+    model = library.train(paths, **given(options))
+    model.save(output)
+    words, dim = model.means.shape
+    phrases = sum(" " in name for name in model.names)
+    what = f"{words - phrases:,} words" + f" and {phrases:,} phrases" * options["phrases"]
+    click.echo(f"Saved {what} in {dim} dimensions to {output}")
+
+
+@text.command()
+@model_argument
+@click.argument("word")
+@click.option("--top", type=TOP, default=10, show_default=True)
+def neighbours(model_file: str, word: str, top: int) -> None:
+    """The words nearest to WORD, the broadest first: each, its cosine and its breadth."""
+    for found in library.neighbours(load(model_file), word, top):
+        click.echo(f"{found.word}\t{found.similarity:.3f}\t{found.breadth:.3f}")
+
+
+@text.command()
+@model_argument
+@click.argument("words", metavar="WORD WORD", nargs=2)
+@click.option("--by", type=click.Choice(MEASURES), default=MEASURES[0], show_default=True)
+def similarity(model_file: str, words: tuple[str, str], by: str) -> None:
+    """The cosine between two words' means, or between their whole distributions."""
+    click.echo(f"{library.similarity(load(model_file), *words, by=by):.4g}")
+
+
+@text.command()
+@model_argument
+@click.argument("words", metavar="WORD WORD", nargs=2)
+def entails(model_file: str, words: tuple[str, str]) -> None:
+    """If one of two words is a kind of the other, which way round is likelier?"""
+    specific, general, there, back = library.entails(load(model_file), *words)
+    verdict = "neither entails the other" if there == back else f"{specific} entails {general}"
+    click.echo(f"{verdict} (KL {there:.4g}; the other way, {back:.4g})")
+
+
+@text.command()
+@model_argument
+@click.option("--top", type=TOP, default=20, show_default=True)
+@click.option("-o", "--output", metavar="FILE", help="Also draw them, to a .png, .svg or .pdf.")
+def phrases(model_file: str, top: int, output: str | None) -> None:
+    """The best key phrases: each, how often it occurred, its variance and its score."""
+    model = load(model_file)
+    found = library.key_phrases(model, top)
+    if output is not None:
+        from doe_np.plots.pages import phrase_figure, save_figure  # matplotlib is slow to import
+
+        check_output(output, model=model_file)
+        save_figure(phrase_figure(model, top), output)
+        click.echo(f"Saved {output}", err=True)
+    for phrase, occurrences, variance, score in found:
+        click.echo(f"{phrase}\t{occurrences}\t{variance:.4g}\t{score:.3f}")

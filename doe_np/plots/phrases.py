@@ -1,0 +1,54 @@
+"""Phrases on the two axes that make a key phrase: how frequent, and how predictive."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+
+from doe_np.checks import whole_number
+from doe_np.hierarchy import Hierarchy
+from doe_np.model import Model
+from doe_np.plots import style
+from doe_np.plots.labelling import EllipseLabels
+from doe_np.text import key_phrases
+
+MOST_BEST, OTHERS_NAMED = 15, 12
+
+
+def draw_phrases(ax: Axes, model: Model, top: int = MOST_BEST) -> str:
+    """Draw every phrase, name the `top` best and a few others, and return a caption."""
+    ranked = key_phrases(model)
+    best = min(whole_number("top", top, least=1), MOST_BEST, len(ranked))
+    points = np.array([(each.occurrences, each.variance) for each in ranked])
+    others = _far_apart(np.log(points), best)
+    ax.set(xscale="log", yscale="log", xlabel="occurrences", ylabel="variance: narrower is higher")
+    few = len(ranked) < 200
+    ax.plot(*points[best:].T, ".", ms=9 if few else 4, color=style.FAINT, mew=0)
+    ax.plot(*points[others].T, "o", ms=5, color=style.INK)
+    ax.plot(*points[:best].T, "D", ms=6, color=style.PALETTE[0])
+    ax.margins(0.16)
+    ax.invert_yaxis()
+    for axis, values in zip((ax.xaxis, ax.yaxis), points.T, strict=True):
+        is_narrow = values.max() < 5 * values.min()
+        axis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7) if is_narrow else (1, 2, 5)))
+        axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+        axis.set_minor_formatter(NullFormatter())
+    named = [*range(best), *others]
+    texts = style.labels(Hierarchy([ranked[place].phrase for place in named], []))
+    colours = [style.PALETTE[0]] * best + [style.INK] * len(others)
+    ax.add_artist(EllipseLabels(ax, points[named], 0 * points[named], texts, colours, 10))
+    style.quieten(ax)
+    return (
+        f"All {len(ranked):,} phrases. Blue diamonds are the best {best}, by frequency and "
+        "narrowness together; the others that are named were chosen to span the picture. A rare "
+        "phrase is narrow partly because its variance has had few steps from where it began."
+    )
+
+
+def _far_apart(points: np.ndarray, taken: int) -> list[int]:
+    """Some of the points after the first `taken`: each time, the farthest from all so far."""
+    points, chosen = points / (np.ptp(points, axis=0) + 1e-9), list(range(taken))
+    while len(chosen) < min(taken + OTHERS_NAMED, len(points)):
+        distance = np.linalg.norm(points[:, None] - points[chosen], axis=2).min(axis=1)
+        distance[chosen] = -1
+        chosen.append(int(np.argmax(distance)))
+    return chosen[taken:]

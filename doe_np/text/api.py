@@ -1,0 +1,94 @@
+"""`doe.text.train`: from files to a Model of their words."""
+
+import math
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from doe_np import threads as thread_counts
+from doe_np.checks import InputWarning, truth_value, whole_number
+from doe_np.compiler import Floats
+from doe_np.data.files import PathLike
+from doe_np.formulas import kl
+from doe_np.hierarchy import Hierarchy
+from doe_np.model import Model
+from doe_np.text.corpus import Corpus, read_corpus
+from doe_np.text.phrases import with_phrases
+from doe_np.text.training import train_table
+from doe_np.text_settings import TextSettings
+
+ENOUGH_WORDS, MOST_EPOCHS = 5_000_000, 30  # a short text is read more often
+FEW_WORDS = 100_000
+SHARE_ACCEPTED, PAIRS_SAMPLED = 0.01, 20_000
+
+
+def train(
+    files: PathLike | Iterable[PathLike],
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    encoding: str | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Model:
+    """Learn a Gaussian for each word, from the words around it.
+
+    files        Text files, plain or compressed, or folders of them.
+    seed         With threads=1, a seed gives the same model each time on one machine.
+    threads      How many to use. By default, all of them.
+    encoding     Such as "cp1252". UTF-8, and UTF-16 with its mark, need none.
+    progress     Whether to show bars on standard error.
+    settings     dim, epochs, window, phrases and the rest of docs/text.md.
+    """
+    chosen, seed = choose_settings(settings), whole_number("seed", seed, least=0)
+    threads = None if threads is None else whole_number("threads", threads, least=1)
+    with open_corpus(files, chosen, encoding, truth_value("progress", progress)) as corpus:
+        if (length := int(corpus.counts.sum())) < FEW_WORDS:
+            warnings.warn(
+                f"there are only {length:,} words to learn from, so expect noise; real text needs "
+                "a million or more",
+                InputWarning,
+                stacklevel=2,
+            )
+        return train_on_corpus(corpus, choose_settings(settings, length), seed, threads, progress)
+
+
+def choose_settings(overrides: dict[str, Any], length: int = ENOUGH_WORDS) -> TextSettings:
+    """What suits a text of this length, with `overrides` on top."""
+    epochs = max(TextSettings.epochs, min(math.ceil(ENOUGH_WORDS / length), MOST_EPOCHS))
+    return TextSettings(epochs=epochs).but(**overrides)
+
+
+def open_corpus(
+    files: Any, settings: TextSettings, encoding: str | None = None, progress: bool = True
+) -> Corpus:
+    corpus = read_corpus(files, settings, encoding, progress)
+    return with_phrases(corpus, settings, progress) if settings.phrases else corpus
+
+
+def train_on_corpus(
+    corpus: Corpus, settings: TextSettings, seed: int, threads: int | None, progress: bool
+) -> Model:
+    available = thread_counts.available()
+    threads = min(threads or available, available)
+    table, losses = train_table(corpus, settings, seed, threads, progress)
+    order = np.argsort(-corpus.counts, kind="stable")
+    # A word's two means are two estimates of its place, and their average is the better for it.
+    means = table["mu"][order]
+    means += table["mu"][len(order) + order]
+    means /= 2
+    means -= means.mean(axis=0, dtype=float)  # no divergence changes, and cosines gain an origin
+    log_variances = np.log(table["var"][order])
+    del table
+    words = Hierarchy([corpus.words[row] for row in order], [])
+    threshold = _threshold(means, log_variances, np.random.default_rng(seed))
+    return Model(words, means, log_variances, threshold, losses, settings, corpus.counts[order])
+
+
+def _threshold(mu: Floats, log_var: Floats, rng: np.random.Generator) -> float:
+    """Text has no true pairs to fit one to, so this accepts a set share of random pairs."""
+    f = rng.integers(len(mu), size=PAIRS_SAMPLED)
+    g = (f + rng.integers(1, len(mu), PAIRS_SAMPLED)) % len(mu)
+    return float(np.quantile(kl(mu[f], log_var[f], mu[g], log_var[g]), SHARE_ACCEPTED))

@@ -1,0 +1,85 @@
+"""From text to word numbers on disk, in memory that does not grow with the text.
+
+The text is read twice: once to choose a vocabulary, and once to write each word's number to a
+temporary file. Every epoch then reads that file, which is far quicker than finding words again.
+
+Read next: kernel.py, which learns from those numbers.
+"""
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from doe_np.checks import InputError
+from doe_np.compiler import Ints
+from doe_np.text.tokens import WORDS, WORDS_AND_MARKS, files_in, pieces_of
+from doe_np.text_settings import TextSettings
+
+BREAK = -1  # the end of a line, which no window crosses
+GAP = -2  # punctuation or a rare word, which windows pass over and phrases do not
+MOST_CANDIDATES = 2_000_000  # distinct words counted at once; past this the rarest are forgotten
+
+
+class Corpus:
+    """`words`, their `counts`, and the text as their numbers. Use it in a `with` statement."""
+
+    def __init__(self, words: list[str], chunks: Iterable[Ints]) -> None:
+        self.words, self.counts = words, np.zeros(len(words), np.int64)
+        self.length = 0  # with breaks and gaps
+        try:
+            self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (closed in __exit__)
+            for chunk in chunks:
+                data = chunk.astype(np.int32).tobytes()
+                while data:
+                    data = data[self._file.write(data) :]
+                np.add.at(self.counts, chunk[chunk >= 0], 1)
+                self.length += len(chunk)
+        except OSError as error:
+            raise InputError(
+                f"cannot write a temporary file: {error.strerror}. It takes about five bytes for "
+                "each word of the text; set TMPDIR to a folder with room"
+            ) from None
+
+    def chunks(self, size: int) -> Iterator[Ints]:
+        self._file.seek(0)
+        while data := self._file.read(4 * size):
+            yield np.frombuffer(data, np.int32)
+
+    def __enter__(self) -> "Corpus":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._file.close()
+
+
+def read_corpus(
+    sources: Any, settings: TextSettings, encoding: str | None = None, progress: bool = True
+) -> Corpus:
+    """The text of these files and folders, less the words that are too rare."""
+    files, counter, floor = files_in(sources), Counter[str](), 0
+    for piece in pieces_of(files, encoding, "counting words" if progress else None):
+        counter.update(WORDS.findall(piece))
+        while len(counter) > MOST_CANDIDATES:
+            floor += 1
+            for word in [word for word, count in counter.items() if count <= floor]:
+                del counter[word]
+    if not counter:
+        others = " or in the other files" * (len(files) > 1)
+        raise InputError(f"there are no words in {files[0]}{others}")
+    common = counter.most_common(settings.most_words)
+    words = [word for word, count in common if count >= settings.min_count]
+    if len(words) < 2:
+        raise InputError(
+            f"{'only one word' if words else 'no word'} reaches the minimum count of "
+            f"{settings.min_count:,}; the commonest, {common[0][0][:40]!r}, has {common[0][1]:,}. "
+            "Lower min_count (--min-count), or add text"
+        )
+    del counter, common
+    numbers = {word: number for number, word in enumerate(words)} | {"\n": BREAK}
+    pieces = pieces_of(files, encoding, "numbering words" if progress else None)
+    tokens = map(WORDS_AND_MARKS.findall, pieces)
+    return Corpus(words, (np.fromiter(map(numbers.get, t, repeat(GAP)), np.int32) for t in tokens))

@@ -1,0 +1,98 @@
+"""Questions about words. The model's own methods, such as `nearest` and `breadth`, work too."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from doe_np.checks import InputError, one_of, whole_number
+from doe_np.compiler import Floats, Ints
+from doe_np.formulas import elk
+from doe_np.model import Model
+from doe_np.text.tokens import WORDS, folded
+
+MEASURES = ("means", "distributions")
+
+
+class Neighbour(NamedTuple):
+    word: str
+    similarity: float  # the cosine of the means
+    breadth: float  # the share of words that are narrower
+
+
+class Entailment(NamedTuple):
+    """The likelier direction between two words, with KL that way and the other way."""
+
+    specific: str
+    general: str
+    divergence: float
+    reverse: float
+
+
+def neighbours(model: Model, word: str, top: int = 10) -> list[Neighbour]:
+    """The `top` words with the nearest means, the broadest first."""
+    row, top = row_of(model, word), whole_number("top", top, least=1)
+    cosines = cosine(model.means, model.means[row])
+    rows = [other for other in np.argsort(-cosines)[: top + 1] if other != row][:top]
+    names = [model.names[other] for other in rows]
+    found = map(Neighbour, names, cosines[rows].tolist(), model.breadth(names).tolist())
+    return sorted(found, key=lambda neighbour: -neighbour.breadth)
+
+
+def similarity(model: Model, one: str, other: str, by: str = "means") -> float:
+    """The cosine between two words' means, or between their whole "distributions". At most 1."""
+    f, g = (np.array(row_of(model, word)) for word in (one, other))
+    return float(similarities(model, f, g, one_of("measure", by, MEASURES)))
+
+
+def entails(model: Model, one: str, other: str) -> Entailment:
+    """Which of two words lies better inside the other. It does not say that either is a kind."""
+    one, other = (model.names[row] for row in [row_of(model, one), row_of(model, other)])
+    there, back = model.divergence([one, other], [other, one]).tolist()
+    if back < there:
+        return Entailment(other, one, back, there)
+    return Entailment(one, other, there, back)
+
+
+def similarities(model: Model, f: Ints, g: Ints, by: str) -> Floats:
+    if by == "means":
+        return cosine(model.means[f], model.means[g])
+
+    def log_product(a: Ints, b: Ints) -> Floats:
+        tables = (model.means, model.log_variances)
+        return -0.5 * elk(*(table[rows].astype(float) for rows in (a, b) for table in tables))
+
+    # <f, g> / sqrt(<f, f> <g, g>), where <f, g> is the integral of f g.
+    return np.exp(log_product(f, g) - (log_product(f, f) + log_product(g, g)) / 2)
+
+
+def cosine(one: Floats, other: Floats) -> Floats:
+    def dot(a: Floats, b: Floats) -> Floats:
+        return np.einsum("...i,...i", a, b)
+
+    return np.clip(dot(one, other) / np.sqrt(dot(one, one) * dot(other, other)), -1, 1)
+
+
+def checked_text_model(model: object) -> Model:
+    """`model`, if it is one and was trained on text."""
+    if not isinstance(model, Model):
+        raise InputError(f"expected a Model, and got {model!r:.60}; open a file with doe.load")
+    if model.counts is None:
+        raise InputError(
+            "this model was trained on a hierarchy, not on text; ask it is-a, nearest or breadth"
+        )
+    return model
+
+
+def row_of(model: Model, word: str) -> int:
+    """The row of a word or phrase, read as the corpus was: "New-York" is "new york"."""
+    spelling = " ".join(WORDS.findall(folded(word))) if isinstance(word, str) else word
+    naming = checked_text_model(model).hierarchy.naming
+    try:
+        return naming.row(spelling or word)
+    except InputError as error:
+        if " " in str(spelling):
+            why = "A phrase is learnt only with --phrases, and if its words are often together."
+        else:
+            why = "The model has only the words that were common enough in its text."
+        message = str(error).replace("concept", "word", 1)
+        raise InputError(f"{message}{'' if message.endswith('?') else '.'} {why}") from None

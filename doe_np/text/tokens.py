@@ -1,0 +1,114 @@
+"""From files to lower-case words, a piece at a time, so that a file of any size fits in memory."""
+
+import io
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from doe_np.checks import InputError
+from doe_np.data.files import about_file
+from doe_np.data.readers.decoding import MARKS, PACKERS, UNPACKING_ERRORS
+from doe_np.progress import progress_bar
+
+PIECE, LONGEST_ARTICLE = 1 << 20, 1 << 24  # in characters
+# Letters and digits, with the accents and vowel signs that \w leaves out.
+WORD = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]+"
+WORDS = re.compile(WORD)
+# A hyphen is left out, so that "well-known" can be found as a phrase.
+WORDS_AND_MARKS = re.compile(rf"{WORD}|[^ \t-]")
+WIKI_TAG = re.compile(r"</?doc\b[^\n]*>$", re.MULTILINE)
+
+
+def folded(text: str) -> str:
+    """In lower case, with each accented letter spelt in one way."""
+    return unicodedata.normalize("NFC", text.lower())
+
+
+def files_in(sources: Any) -> list[Path]:
+    """These files, and those under these folders, as WikiExtractor leaves them."""
+    is_one = isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable)
+    files = []
+    for source in [sources] if is_one else sources:
+        with about_file(source):
+            path = Path(source)
+            if os.path.isdir(path):  # noqa: PTH112 (Path's raises if a name is too long)
+                inside = (each.relative_to(path) for each in sorted(path.rglob("*")))
+                shown = (each for each in inside if not any(p[0] == "." for p in each.parts))
+                files += [path / each for each in shown if (path / each).is_file()]
+            elif os.path.isfile(path):  # noqa: PTH113
+                files.append(path)
+            elif os.path.exists(path):  # noqa: PTH110
+                raise InputError("the text is read twice, so it must be a file and not a pipe")
+            else:
+                raise InputError("there is no such file")
+    if not files:
+        raise InputError("there are no files to read")
+    return files
+
+
+def pieces_of(files: list[Path], encoding: str | None, label: str | None) -> Iterator[str]:
+    """The folded text, in parts that split no word. Each file ends with a line's end."""
+    size = sum(path.stat().st_size for path in files)
+    with progress_bar(label, size, "B", unit_scale=True, delay=1) as bar:
+        for path in files:
+            with about_file(path):
+                done = 0
+                for piece, place in _decoded(path, encoding):
+                    yield folded(WIKI_TAG.sub("", piece))
+                    bar.update(place - done)
+                    done = place
+            yield "\n"
+
+
+def _decoded(path: Path, encoding: str | None) -> Iterator[tuple[str, int]]:
+    try:
+        with path.open("rb") as raw, _as_text(raw, encoding) as text:
+            for piece in _split(text):
+                if "\x00" in piece:
+                    raise InputError("it is a binary file, or UTF-16 that needs --encoding")
+                yield piece, raw.tell()
+    except UnicodeError:
+        raise InputError(
+            f"it is not {encoding or 'UTF-8'} text. If it is text, name its encoding with "
+            "--encoding, such as cp1252"
+        ) from None
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}") from None
+    except UNPACKING_ERRORS as error:
+        reason = getattr(error, "strerror", None)
+        raise InputError(reason or f"it is damaged or cut short: {error}") from None
+
+
+def _as_text(raw: Any, encoding: str | None) -> IO[str]:
+    start = raw.peek(16)
+    if start.startswith((b"PK\x03\x04", b"%PDF-")):
+        kind = "a PDF" if start.startswith(b"%") else "a zip archive or an Office document"
+        raise InputError(f"it is {kind}; take the plain text out of it first")
+    stream = next((unpack(raw) for mark, unpack in PACKERS.items() if re.match(mark, start)), raw)
+    marked = next((name for mark, name in MARKS.items() if stream.peek(4).startswith(mark)), None)
+    return io.TextIOWrapper(stream, encoding or marked or "utf-8")
+
+
+def _split(text: IO[str]) -> Iterator[str]:
+    left = text.readline(LONGEST_ARTICLE).removeprefix("\ufeff")
+    if re.match(r'\{.*"text": ?"', left):  # WikiExtractor's --json has an article on each line
+        while left:
+            yield _article(left)
+            left = text.readline(LONGEST_ARTICLE)
+    while left := left + text.read(max(PIECE - len(left), 0)):
+        # At a line's end if there is one, because a <doc> line must stay whole.
+        places = (left.rfind(mark, PIECE // 2, PIECE) + 1 for mark in "\n \t")
+        cut = next(filter(None, places), PIECE) if len(left) >= PIECE else PIECE
+        yield left[:cut]
+        left = left[cut:]
+
+
+def _article(line: str) -> str:
+    try:
+        return json.loads(line)["text"] + "\n" if line.strip() else ""
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f'a line is not JSON with a "text": {line[:60]!r}') from None

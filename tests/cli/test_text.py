@@ -1,0 +1,66 @@
+import pytest
+from click.testing import CliRunner
+
+import doe_np as doe
+from doe_np.cli import main
+
+
+@pytest.fixture
+def run(word_model, toy_text, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    word_model.save("words.npz")
+    (tmp_path / "toy.txt").write_bytes(toy_text.read_bytes())
+    return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
+
+
+def test_train_is_the_python_form(run, word_model):
+    done = run("text train toy.txt -o new.npz --phrases --threads 1")
+    assert done.stdout == "Saved 102 words and 16 phrases in 50 dimensions to new.npz\n"
+    assert (doe.load("new.npz").means == word_model.means).all()
+
+
+def test_questions(run, word_model, tmp_path):
+    assert run("text entails words.npz Animal owl").stdout.startswith("owl entails animal (KL ")
+    assert run("text entails words.npz owl owl").stdout.startswith("neither")
+    lines = run("text neighbours words.npz owl --top 4").stdout.splitlines()
+    assert {line.split("\t")[0] for line in lines} == {"night", "hoots", "barn", "mice"}
+    printed = run("text similarity words.npz owl duck --by distributions").stdout
+    expected = doe.text.similarity(word_model, "owl", "duck", "distributions")
+    assert float(printed) == pytest.approx(expected, rel=1e-3)
+    assert len(run("text phrases words.npz --top 3 -o phrases.png").stdout.splitlines()) == 3
+    assert (tmp_path / "phrases.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("nearest words.npz owl", "breadth words.npz owl", "export words.npz -o words.txt"),
+        *(f"plot words.npz owl bird -o a.png --kind {kind}" for kind in ("overview", "matrix")),
+        "plot words.npz -o a.png --kind training",
+    ],
+)
+def test_the_other_commands_take_a_model_of_text(line, run):
+    assert run(line).exit_code == 0
+
+
+def test_is_a_says_what_its_answer_is_worth(run):
+    assert "learnt from text" in run("is-a words.npz owl bird").stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("text train toy.txt -o toy.txt", "is the text itself"),
+        ("text train toy.txt -o nowhere/new.npz", "does not exist"),
+        ("text train toy.txt -o new.npz --min-count 999999", "--min-count"),
+        ("text train words.npz -o new.npz", "zip archive"),
+        ("text phrases words.npz -o phrases.docx", "picture format"),
+        ("suggest words.npz", "needs a hierarchy"),
+        ("reproduce table1 --corpus toy.txt", "reads no text"),
+        ("reproduce phrases --corpus toy.txt --cluster here", "leave out --cluster"),
+    ],
+)
+def test_bad_input_exits_with_2(line, message, run):
+    done = run(line)
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert message in done.stderr

@@ -1,0 +1,163 @@
+import bz2
+import contextlib
+import gzip
+import json
+import lzma
+import os
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import doe_np as doe
+from doe_np.text import corpus, phrases, tokens
+from doe_np.text.api import open_corpus
+from doe_np.text.corpus import BREAK, GAP
+from doe_np.text_settings import TextSettings
+
+TEXT = "The caf\N{LATIN SMALL LETTER E WITH ACUTE}, the dog.\nA well-known dog\n"
+LINES = ["the caf\N{LATIN SMALL LETTER E WITH ACUTE} the dog", "a well known dog"]
+SHARES_FILES = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@pytest.fixture
+def read(tmp_path):
+    """The lines of a file with this content, as training sees them. A phrase has + in it."""
+
+    def lines_of(content, encoding=None, **options):
+        path = tmp_path / "text"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        with open_corpus(path, TextSettings(**{"min_count": 1} | options), encoding, False) as text:
+            numbers = np.concatenate(list(text.chunks(7)))
+        assert text.counts.tolist() == [np.sum(numbers == row) for row in range(len(text.words))]
+        names = {BREAK: "\n", GAP: ""} | dict(enumerate(w.replace(" ", "+") for w in text.words))
+        lines = " ".join(names[number] for number in numbers).split("\n")
+        return [" ".join(line.split()) for line in lines if line.strip()]
+
+    return lines_of
+
+
+FORMS = {
+    "plain": TEXT,
+    "windows": TEXT.replace("\n", "\r\n"),
+    "old mac": TEXT.replace("\n", "\r"),
+    "accent apart": TEXT.replace("\N{LATIN SMALL LETTER E WITH ACUTE}", "e\u0301"),
+    **{name: TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")},
+    **{packer.__name__: packer.compress(TEXT.encode()) for packer in (gzip, bz2, lzma)},
+    "wiki": f'<doc id="1" url="x" title="A > B">\n{TEXT}</doc>\n',
+    "wiki json": "\n".join(json.dumps({"id": "1", "text": line}) for line in TEXT.splitlines()),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_words(form, read):
+    assert read(FORMS[form]) == LINES
+
+
+def test_an_encoding_can_be_named(read):
+    assert read(TEXT.encode("cp1252"), "cp1252") == LINES
+
+
+def test_rare_words_are_left_out(read):
+    assert read(TEXT, min_count=2) == read(TEXT, most_words=2) == ["the the dog", "dog"]
+
+
+def test_a_folder_is_read_in_order_without_its_hidden_files(tmp_path):
+    names = ["AA/wiki_00", "AA/wiki_01", "AB/wiki_00"]
+    for name in [*names, ".git/config", "AA/.DS_Store"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("a")
+    assert tokens.files_in(tmp_path) == [tmp_path / name for name in names]
+
+
+@SHARES_FILES
+@given(st.lists(st.lists(st.sampled_from(["a", "dog", "barked"]), min_size=1), min_size=1))
+def test_pieces_split_no_word_and_lose_none(read, monkeypatch, lines):
+    monkeypatch.setattr(tokens, "PIECE", 16)
+    monkeypatch.setattr(tokens, "LONGEST_ARTICLE", 21)
+    lines = ["two words", *map(" ".join, lines)]
+    assert read("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", {}, "there are no words in"),
+        (" ... \n", {}, "there are no words in"),
+        (TEXT, {"min_count": 3}, "no word reaches the minimum count of 3; the commonest, 'the'"),
+        ("dog dog", {}, "only one word"),
+        (TEXT.encode("cp1252"), {}, "not UTF-8 text.*--encoding"),
+        (TEXT, {"encoding": "ascii"}, "not ascii text"),
+        (TEXT, {"encoding": "klingon"}, "unknown encoding"),
+        ("a dog".encode("utf-16-le"), {}, "UTF-16 that needs --encoding"),
+        (FORMS["gzip"][:-12], {}, "damaged or cut short"),
+        (b"PK\x03\x04", {}, "zip archive"),
+        (b"%PDF-1.7", {}, "PDF"),
+        ('{"text": "a dog"}\n{"txt": 1}', {}, "a line is not JSON"),
+        ("new york\n" * 20, {"phrases": True}, "one phrase over and over"),
+    ],
+)
+def test_bad_text_gets_a_clear_message(content, options, message, read):
+    with pytest.raises(doe.InputError, match=message):
+        read(content, **options)
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ("missing.txt", "no such file"),
+        ([], "no files"),
+        ([["a", "sentence"]], "expected the path of a file"),
+        (None, "expected the path of a file"),
+        pytest.param(os.devnull, "read twice", marks=pytest.mark.skipif("os.name == 'nt'")),
+    ],
+)
+def test_what_is_not_a_file_is_refused(files, message):
+    with pytest.raises(doe.InputError, match=message):
+        doe.text.train(files)
+
+
+@SHARES_FILES
+@given(st.sampled_from(sorted(FORMS)), st.integers(0, 60), st.integers(0, 9), st.binary(max_size=4))
+def test_damaged_files_give_only_our_own_errors(read, form, start, length, noise):
+    content = FORMS[form] if isinstance(FORMS[form], bytes) else FORMS[form].encode()
+    with contextlib.suppress(doe.InputError):
+        assert read(content[:start] + noise + content[start + length :])
+
+
+def test_counting_forgets_rare_words_but_the_counts_are_exact(read, monkeypatch):
+    monkeypatch.setattr(corpus, "MOST_CANDIDATES", 20)
+    monkeypatch.setattr(tokens, "PIECE", 200)
+    lines = [f"dog cat once{number}" for number in range(500)]
+    assert read("\n".join(lines), min_count=2) == ["dog cat"] * 500
+
+
+@pytest.mark.parametrize("with_phrases", [False, True])
+def test_memory_does_not_grow_with_a_corpus_on_one_line(
+    with_phrases, toy_text, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(tokens, "PIECE", 20_000)
+    monkeypatch.setattr(tokens, "LONGEST_ARTICLE", 20_000)
+    monkeypatch.setattr(phrases, "CHUNK", 5000)
+    line, peaks = toy_text.read_text()[:100_000].replace("\n", " "), []
+    for copies in (2, 20):
+        (tmp_path / "line").write_text(line * copies)
+        tracemalloc.start()
+        chosen = TextSettings(phrases=with_phrases, min_count=5 * copies)
+        with open_corpus(tmp_path / "line", chosen, progress=False):
+            peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < peaks[0] + 300_000  # the added words would take 1.2 MB as numbers alone
+
+
+def test_a_phrase_crosses_a_hyphen_and_no_other_mark(read, rng):
+    def filler():
+        return " ".join(f"w{number}" for number in rng.integers(9, size=3))
+
+    kinds = ["new york", "new-york", "stop. start", "end\nbegin", "in situ x ray"]
+    lines = read("\n".join(f"{filler()} {kind} {filler()}" for kind in kinds * 40), phrases=True)
+    words = " ".join(lines).split()
+    assert {word for word in words if "+" in word} == {"new+york", "in+situ+x+ray"}
+    assert words.count("new+york") == 80

@@ -1,0 +1,162 @@
+import itertools
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from scipy.integrate import quad
+from scipy.stats import norm
+
+import doe_np as doe
+from doe_np import plots
+from doe_np.text.generated import CONCEPTS, GENERIC, TOPICAL, lineage
+from doe_np.text.training import chances_to_keep, make_urn
+
+TRUE = [(concept, above) for concept in CONCEPTS for above in lineage(concept)[1:]]
+
+
+def train(path, **options):
+    return doe.text.train(path, **{"threads": 1, "progress": False} | options)
+
+
+@pytest.mark.parametrize("energy", ["kl", "elk"])
+@pytest.mark.parametrize("variances", ["diagonal", "spherical"])
+def test_the_planted_hierarchy_is_found(energy, variances, toy_text):
+    model = train(toy_text, energy=energy, variances=variances)
+    assert [doe.text.entails(model, g, f)[:2] for f, g in TRUE] == TRUE
+    for leaf in ("owl", "dog", "canoe", "taxi"):
+        others = sorted(set(CONCEPTS) - set(lineage(leaf)))
+        unrelated = [name for name in others if lineage(name)[-1] != lineage(leaf)[-1]]
+        assert model.divergence(leaf, lineage(leaf)).max() < model.divergence(leaf, unrelated).min()
+    assert model.losses[-1] < model.losses[0]
+    assert np.ptp(model.log_variances, axis=1).any() == (variances == "diagonal")
+
+
+def test_one_thread_is_repeatable_and_two_learn_as_well(toy_text):
+    first, again, other = (train(toy_text, epochs=2, seed=seed) for seed in (0, 0, 1))
+    np.testing.assert_array_equal(first.means, again.means)
+    np.testing.assert_array_equal(first.log_variances, again.log_variances)
+    assert not np.allclose(first.means, other.means)
+    assert train(toy_text, epochs=2, threads=2).losses == pytest.approx(first.losses, rel=0.1)
+
+
+def test_key_phrases_are_the_planted_ones(word_model):
+    ranked = doe.text.key_phrases(word_model)
+    topical, generic = (set(itertools.chain(*pairs)) for pairs in (TOPICAL.values(), GENERIC))
+    assert {each.phrase for each in ranked} == topical | generic
+    assert {each.phrase for each in ranked[:4]} == {common for common, _ in TOPICAL.values()}
+    assert {each.phrase for each in sorted(ranked, key=lambda each: each.variance)[:8]} == topical
+    assert doe.text.key_phrases(word_model, 3) == ranked[:3]
+
+
+def test_counts_are_the_texts_own(word_model, toy_text):
+    counts = dict(zip(word_model.names, word_model.counts, strict=True))
+    assert counts["high tide"] == toy_text.read_text().count("high tide")
+    assert counts["owl"] == toy_text.read_text().split().count("owl")
+    assert (np.diff(word_model.counts) <= 0).all()
+
+
+def test_neighbours_are_the_nearest_by_brute_force_and_the_broadest_first(word_model):
+    found = doe.text.neighbours(word_model, "Owl", 6)
+    unit = word_model.means / np.linalg.norm(word_model.means, axis=1, keepdims=True)
+    cosines = dict(zip(word_model.names, unit @ unit[word_model.names.index("owl")], strict=True))
+    nearest = sorted(cosines, key=cosines.get, reverse=True)[1:7]
+    assert [each.word for each in found] == sorted(nearest, key=word_model.log_volume, reverse=True)
+    assert [each.similarity for each in found] == pytest.approx([cosines[e.word] for e in found])
+    assert len(doe.text.neighbours(word_model, "High-Tide", 999)) == len(word_model.names) - 1
+
+
+def test_similarity_of_distributions_agrees_with_quadrature(word_model):
+    def product(f, g, i):
+        one, other = (
+            norm(word_model.means[row, i], np.exp(word_model.log_variances[row, i] / 2))
+            for row in (f, g)
+        )
+        return quad(lambda x: one.pdf(x) * other.pdf(x), -4, 4, epsabs=1e-5)[0]
+
+    f, g = map(word_model.names.index, ("owl", "animal"))
+    each = [product(f, g, i) / np.sqrt(product(f, f, i) * product(g, g, i)) for i in range(50)]
+    found = doe.text.similarity(word_model, "owl", "animal", by="distributions")
+    assert found == pytest.approx(np.prod(each), rel=1e-4)
+
+
+def test_the_threshold_accepts_one_pair_in_a_hundred(word_model):
+    names = word_model.names
+    yeses = sum(word_model.is_a(name, names).sum() - 1 for name in names)
+    assert yeses / len(names) / (len(names) - 1) == pytest.approx(0.01, abs=0.003)
+
+
+def test_sampling_follows_its_rules():
+    assert chances_to_keep(np.array([990_000, 10_000, 100]), 0.01 / 1.0001) == pytest.approx(
+        [(1 / 99) ** 0.5 + 1 / 99, 1, 1]
+    )
+    copies = np.bincount(make_urn(np.array([1000] + [10] * 99)))
+    assert copies[0] / copies[1] == pytest.approx(100**0.7, rel=0.05)
+
+
+def test_a_model_of_text_comes_back_whole(word_model, tmp_path):
+    word_model.save(tmp_path / "words.npz")
+    loaded = doe.load(tmp_path / "words.npz")
+    assert type(loaded) is doe.Model
+    for field in ("names", "means", "log_variances", "threshold", "losses", "counts", "_settings"):
+        np.testing.assert_array_equal(getattr(loaded, field), getattr(word_model, field))
+
+
+def test_a_model_of_text_in_format_1_still_opens():
+    model = doe.load(Path(__file__).parents[1] / "data" / "format-1-text.npz")
+    assert (model.names[:2], model.counts[:2].tolist()) == (("a", "with"), [3426, 3393])
+    assert model.divergence("owl", "bird") == pytest.approx(0.47925186)
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda m: m.report(), "needs a hierarchy"),
+        (lambda m: m.missing_edges(), "needs a hierarchy"),
+        (lambda m: doe.evaluate(m), "needs a hierarchy"),
+        (
+            lambda m: doe.train(doe.Hierarchy.from_edges([("owl", "bird")]), init_from=m),
+            "needs a h",
+        ),
+        (lambda m: plots.draw_depths(Figure().subplots(), m), "needs a hierarchy"),
+        (lambda m: plots.draw_graph(Figure().subplots(), m, ["owl"]), "needs a hierarchy"),
+        (lambda m: plots.draw_ellipses(Figure().subplots(), m), "name the words"),
+        (lambda m: doe.text.neighbours(m, "eagel"), "unknown word 'eagel'; did you mean eagle?"),
+        (lambda m: doe.text.neighbours(m, "barn owl"), "only with --phrases"),
+        (lambda m: doe.text.neighbours(m, None), "a name is a string"),
+        (lambda m: doe.text.neighbours(m, "owl", 0), "top must be"),
+        (lambda m: doe.text.similarity(m, "owl", "cat", by="cos"), "unknown measure"),
+        (lambda m: doe.text.entails("words.npz", "owl", "cat"), "doe.load"),
+    ],
+)
+def test_what_cannot_be_answered_is_refused(ask, message, word_model):
+    with pytest.raises(doe.InputError, match=message):
+        ask(word_model)
+
+
+def test_text_questions_refuse_a_model_of_a_hierarchy(pet_model):
+    with pytest.raises(doe.InputError, match="trained on a hierarchy"):
+        doe.text.neighbours(pet_model, "dog")
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        *({"dim": 0}, {"window": 1.5}, {"energy": "ppk"}, {"variances": "full"}, {"gamma": 3}),
+        *({"least_variance": 1.0}, {"subsample": np.nan}, {"threads": 0}, {"phrases": "no"}),
+        *({"seed": -1}, {"learning_rate": 1e37, "epochs": 1}, {"window": 10**30}, {"dim": 10**12}),
+    ],
+    ids=str,
+)
+def test_a_setting_that_cannot_work_is_named(bad, toy_text):
+    with pytest.raises(doe.InputError, match=next(iter(bad))):
+        train(toy_text, **bad)
+
+
+def test_a_very_short_text_trains_with_a_warning(tmp_path):
+    (tmp_path / "short.txt").write_text("a dog")
+    with pytest.warns(doe.InputWarning, match="only 2 words"):
+        model = train(tmp_path / "short.txt", min_count=1)
+    assert doe.text.similarity(model, "a", "dog") == pytest.approx(-1)
+    with pytest.raises(doe.InputError, match="no phrases"):
+        doe.text.key_phrases(model)
