@@ -56,14 +56,14 @@ class Naming:
                 if len(rows) > 1:
                     raise self._shared(name, rows)
                 return rows
-        if senses := self._senses.get(text.lower().replace(" ", "_")):
+        if senses := self.senses.get(text.lower().replace(" ", "_")):
             return [row for _, row in sorted(senses)]
         if not suggest:  # finding close matches is slow
             raise InputError(f"unknown concept {name!r}")
         known = [
             *self.names,
             *self._index["label"],
-            *(self._senses if len(self.names) > 20 else ()),
+            *(self.senses if len(self.names) > 20 else ()),
         ]
         raise unknown("concept", name, dict.fromkeys(known))
 
@@ -87,7 +87,7 @@ class Naming:
         return index
 
     @cached_property
-    def _senses(self) -> dict[str, list[tuple[int, int]]]:
+    def senses(self) -> dict[str, list[tuple[int, int]]]:
         """For each word, the numbers and rows of its senses. A name such as dog.n.01 gives one."""
         heads = (SYNSET.fullmatch(name.lower()) for name in self.names)
         index = defaultdict(list)

@@ -26,6 +26,13 @@ def test_own_divergence(python):
     assert "poodle.n.01 is a dog.n.01? True\ndog.n.01 is a poodle.n.01? False" in printed
 
 
+def test_words(python, tmp_path, toy_text):
+    assert "owl lies in bird" in python(EXAMPLES / "words.py")
+    assert "unknown word 'emu'" in python(EXAMPLES / "words.py", toy_text, "--words", "owl", "emu")
+    with Image.open(tmp_path / "words.png") as picture:
+        assert picture.width > 1000
+
+
 def test_scale(python):
     printed = python(
         EXAMPLES / "scale.py", "--concepts", 500, "--subtree", "animal.n.01", "--epochs", 2

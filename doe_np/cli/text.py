@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from doe_np import text as library
+from doe_np.cli import sources
 from doe_np.cli.models import check_output
 from doe_np.cli.questions import model_argument
 from doe_np.cli.sources import given, with_options
@@ -107,3 +108,18 @@ def phrases(model_file: str, top: int, output: str | None) -> None:
         click.echo(f"Saved {output}", err=True)
     for phrase, occurrences, variance, score in found:
         click.echo(f"{phrase}\t{occurrences}\t{variance:.4g}\t{score:.3f}")
+
+
+@text.command()
+@model_argument
+@click.argument("word")
+@click.option(
+    "--under", metavar="SOURCE", default="wordnet", show_default=True, help="As for train."
+)
+@click.option("--top", type=TOP, default=5, show_default=True)
+@with_options(*sources.OPTIONS)
+def place(model_file: str, word: str, under: str, top: int, **options: Any) -> None:
+    """The likeliest parents of WORD in a hierarchy: each, and its cost. They are leads to check."""
+    model, hierarchy = load(model_file), sources.hierarchy_to_train_on(under, options)
+    for name, cost in library.place(model, word, hierarchy, top).items():
+        click.echo(f"{name}\t{cost:.4g}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from doe_np.experiments import claims, curves, drawings, leads, protocols, slides, tables
+from doe_np.experiments import claims, curves, drawings, leads, placement, protocols, slides, tables
 from doe_np.experiments.report import Report
 from doe_np.experiments.sweep import Sweep
 
@@ -42,6 +42,7 @@ EXPERIMENTS = {
     "entailment": Experiment(slides.entailment, "Baroni's pairs, from text", "6 min", "Wikipedia"),
     "similarity": Experiment(slides.similarity, "nine sets, from text", "3 min", "Wikipedia"),
     "phrases": Experiment(slides.phrases, "key phrases", "3 min", "Wikipedia", draws=True),
+    "placement": Experiment(placement.placement, "words that WordNet lacks", "3 min", "Wikipedia"),
 }
 
 

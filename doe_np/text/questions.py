@@ -83,9 +83,13 @@ def checked_text_model(model: object) -> Model:
     return model
 
 
+def as_token(text: str) -> str:
+    """As the corpus was read: "New-York" is "new york"."""
+    return " ".join(WORDS.findall(folded(text)))
+
+
 def row_of(model: Model, word: str) -> int:
-    """The row of a word or phrase, read as the corpus was: "New-York" is "new york"."""
-    spelling = " ".join(WORDS.findall(folded(word))) if isinstance(word, str) else word
+    spelling = as_token(word) if isinstance(word, str) else word
     naming = checked_text_model(model).hierarchy.naming
     try:
         return naming.row(spelling or word)

@@ -27,6 +27,8 @@ def test_questions(run, word_model, tmp_path):
     printed = run("text similarity words.npz owl duck --by distributions").stdout
     expected = doe.text.similarity(word_model, "owl", "duck", "distributions")
     assert float(printed) == pytest.approx(expected, rel=1e-3)
+    (tmp_path / "tree.txt").write_text("child,parent\nduck,bird\ntaxi,car\ncat,pet\njeep,car\n")
+    assert run("text place words.npz owl --under tree.txt").stdout.startswith("bird\t")
     assert len(run("text phrases words.npz --top 3 -o phrases.png").stdout.splitlines()) == 3
     assert (tmp_path / "phrases.png").read_bytes().startswith(b"\x89PNG")
 

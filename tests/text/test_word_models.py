@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from scipy.integrate import quad
+from scipy.optimize import minimize
 from scipy.stats import norm
 
 import doe_np as doe
 from doe_np import plots
+from doe_np.text import placing
 from doe_np.text.generated import CONCEPTS, GENERIC, TOPICAL, lineage
 from doe_np.text.training import chances_to_keep, make_urn
 
@@ -78,6 +80,29 @@ def test_similarity_of_distributions_agrees_with_quadrature(word_model):
     each = [product(f, g, i) / np.sqrt(product(f, f, i) * product(g, g, i)) for i in range(50)]
     found = doe.text.similarity(word_model, "owl", "animal", by="distributions")
     assert found == pytest.approx(np.prod(each), rel=1e-4)
+
+
+def test_a_word_is_placed_by_its_text_and_not_by_the_hierarchy(word_model):
+    edges = {name.title(): parent for name, (parent, _) in CONCEPTS.items() if parent}
+    for leaf in ("Owl", "Dog", "Canoe", "Taxi"):
+        lacking = [(name, parent.title()) for name, parent in edges.items() if name != leaf]
+        found = doe.text.place(word_model, leaf, doe.Hierarchy.from_edges(lacking))
+        assert set(list(found)[:2]) == {name.title() for name in lineage(leaf.lower())[1:]}
+        misled = doe.Hierarchy.from_edges([*lacking, (leaf, "Vehicle")])
+        assert doe.text.place(word_model, leaf, misled) == found
+    assert "Bird" not in doe.text.place(word_model, "bird", misled)
+    with pytest.raises(doe.InputError, match="no other common word"):
+        doe.text.place(word_model, "owl", doe.Hierarchy.from_edges([("Boots", "Shoes")]))
+
+
+def test_a_concept_has_the_gaussian_with_the_least_kl_from_its_children(word_model, monkeypatch):
+    monkeypatch.setattr(placing, "IMAGINED_CHILDREN", 0)
+    rows = [word_model.names.index(word) for word in ("duck", "dog", "owl")]
+    mu, log_var = word_model.means[rows].astype(float), word_model.log_variances[rows].astype(float)
+    best = minimize(lambda g: doe.kl(mu[:2], log_var[:2], g[:50], g[50:]).sum(), np.zeros(100)).x
+    expected = doe.kl(mu[2], log_var[2], best[:50], best[50:]) - placing.SIZE_BONUS * np.log(2)
+    pets = doe.Hierarchy.from_edges([("duck", "pet"), ("dog", "pet")])
+    assert doe.text.place(word_model, "owl", pets) == {"pet": pytest.approx(expected, rel=1e-3)}
 
 
 def test_the_threshold_accepts_one_pair_in_a_hundred(word_model):
