@@ -1,6 +1,10 @@
-"""Redraw every picture in the docs, or only those that are named. All of them take two minutes."""
+"""Redraw every picture in the docs, or only those that are named.
+
+All take about five minutes. The last, `phrases`, trains on Wikipedia, and may download it.
+"""
 
 import sys
+import tempfile
 from pathlib import Path
 
 import matplotlib
@@ -11,7 +15,7 @@ import doe_np as doe
 from doe_np.adam import RowAdam, textbook_adam
 from doe_np.divergences.kl import kl_terms
 from doe_np.exercises import catalogue, finale
-from doe_np.experiments import drawings, train_and_test
+from doe_np.experiments import drawings, slides, train_and_test
 from doe_np.experiments.claims import LIVING_THINGS
 from doe_np.experiments.sweep import Sweep
 from doe_np.gaussians import half_axes, log_density
@@ -22,6 +26,7 @@ from doe_np.plots.pages import model_figure
 from doe_np.plots.playground import Playground
 from doe_np.plots.sketches import add_density, add_ellipse
 from doe_np.plots.style import FAINT, INK, PALETTE, quieten
+from doe_np.text.generated import CONCEPTS, lineage
 
 DOCS = Path(__file__).parent
 BLUE, RED, GREEN, PINK = PALETTE[:4]
@@ -234,6 +239,24 @@ def judging():
     return figure
 
 
+def text():
+    with tempfile.TemporaryDirectory() as folder:
+        doe.text.write_toy_corpus(toy := Path(folder) / "toy.txt")
+        model = doe.text.train(toy, phrases=True, threads=1, progress=False)
+    figure, ax = page("General words come out broader")
+    names = sorted(CONCEPTS, key=lambda name: lineage(name)[::-1])
+    for depth, (label, colour, mark) in enumerate(
+        [("top", BLUE, "s"), ("middle", RED, "D"), ("leaf", GREEN, "o")], 1
+    ):
+        some = [name for name in names if len(lineage(name)) == depth]
+        variances = np.exp(model.log_volume(some) / model.means.shape[1])
+        ax.plot(list(map(names.index, some)), variances, mark, color=colour, ms=9, label=label)
+    ax.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_ylabel("variance (geometric mean)")
+    ax.legend(frameon=False, ncols=3, loc="lower right", bbox_to_anchor=(1, 0.97), fontsize=11)
+    return figure
+
+
 def playground():
     return Playground(Figure(figsize=(11, 6.4))).figure
 
@@ -254,8 +277,18 @@ def figure4():
     return drawings.figure4(Sweep()).figure
 
 
-TUTORIAL = [densities, containment, divergences, gradients, checking, loss, adam, threads, judging]
-PICTURES = {draw.__name__: draw for draw in [*TUTORIAL, playground, lab2, nested, figure4]}
+def synthetic():
+    return slides.synthetic(Sweep()).figure
+
+
+def phrases():
+    return slides.phrases(Sweep()).figure
+
+
+TUTORIAL = [densities, containment, divergences, gradients, checking, loss, adam, threads]
+TUTORIAL += [judging, text]
+OTHERS = [playground, lab2, nested, figure4, synthetic, phrases]
+PICTURES = {draw.__name__: draw for draw in [*TUTORIAL, *OTHERS]}
 
 
 def redraw(name, folder):

@@ -4,7 +4,7 @@ For a word w, a context c that stands near it and a false context n drawn at ran
 
     max(0, margin + energy(w, c) - energy(w, n))
 
-where the energy is KL(c || w), so that a word widens to cover its contexts, or -2 log <w, c>.
+The energy is KL(c || w), or -2 log <w, c>. A word that ranks its contexts badly does best to widen.
 
 This is the package's only second training loop. A word has a dozen pairs and a corpus has billions,
 so the main loop's grouping and Adam would cost more than the mathematics. Here each word takes a

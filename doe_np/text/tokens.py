@@ -20,7 +20,7 @@ WORD = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0
 WORDS = re.compile(WORD)
 # A hyphen is left out, so that "well-known" can be found as a phrase.
 WORDS_AND_MARKS = re.compile(rf"{WORD}|[^ \t-]")
-WIKI_TAG = re.compile(r"</?doc\b[^\n]*>$", re.MULTILINE)
+WIKI_TAG = re.compile(r'<doc id="[^\n]{0,2000}?">|</doc>')
 
 
 def folded(text: str) -> str:
@@ -58,7 +58,7 @@ def pieces_of(files: list[Path], encoding: str | None, label: str | None) -> Ite
             with about_file(path):
                 done = 0
                 for piece, place in _decoded(path, encoding):
-                    yield folded(WIKI_TAG.sub("", piece))
+                    yield folded(WIKI_TAG.sub("\n", piece))
                     bar.update(place - done)
                     done = place
             yield "\n"
@@ -95,7 +95,9 @@ def _as_text(raw: Any, encoding: str | None) -> IO[str]:
 
 def _split(text: IO[str]) -> Iterator[str]:
     left = text.readline(LONGEST_ARTICLE).removeprefix("\ufeff")
-    if re.match(r'\{.*"text": ?"', left):  # WikiExtractor's --json has an article on each line
+    if left.startswith("<mediawiki"):
+        raise InputError("it is Wikipedia's own XML; take the text out of it with WikiExtractor")
+    if re.match(r'\{ *"|\[ *\{|[\[{]\s*$', left):  # WikiExtractor's --json: an article a line
         while left:
             yield _article(left)
             left = text.readline(LONGEST_ARTICLE)
@@ -111,4 +113,6 @@ def _article(line: str) -> str:
     try:
         return json.loads(line)["text"] + "\n" if line.strip() else ""
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f'a line is not JSON with a "text": {line[:60]!r}') from None
+        raise InputError(
+            f'JSON needs an object with a "text" on each line; got {line[:60]!r}'
+        ) from None

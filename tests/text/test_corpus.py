@@ -47,6 +47,7 @@ FORMS = {
     **{name: TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")},
     **{packer.__name__: packer.compress(TEXT.encode()) for packer in (gzip, bz2, lzma)},
     "wiki": f'<doc id="1" url="x" title="A > B">\n{TEXT}</doc>\n',
+    "wiki, on one line": "".join(f'<doc id="1">{line}</doc> ' for line in TEXT.splitlines()),
     "wiki json": "\n".join(json.dumps({"id": "1", "text": line}) for line in TEXT.splitlines()),
 }
 
@@ -95,7 +96,10 @@ def test_pieces_split_no_word_and_lose_none(read, monkeypatch, lines):
         (FORMS["gzip"][:-12], {}, "damaged or cut short"),
         (b"PK\x03\x04", {}, "zip archive"),
         (b"%PDF-1.7", {}, "PDF"),
-        ('{"text": "a dog"}\n{"txt": 1}', {}, "a line is not JSON"),
+        ('{"text": "a dog"}\n{"txt": 1}', {}, "on each line"),
+        ('[\n {"text": "a dog"}\n]', {}, "on each line"),
+        ('{"body": "a dog"}', {}, "on each line"),
+        ("<mediawiki>", {}, "WikiExtractor"),
         ("new york\n" * 20, {"phrases": True}, "one phrase over and over"),
     ],
 )
