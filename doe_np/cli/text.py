@@ -1,10 +1,12 @@
 """Commands that train on raw text, and ask about its words. A list is TAB-separated lines."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from doe_np import text as library
+from doe_np.checks import InputError
 from doe_np.cli import sources
 from doe_np.cli.models import check_output
 from doe_np.cli.questions import model_argument
@@ -43,6 +45,7 @@ def text() -> None:
     _setting("min-count", "Leave out words that are rarer."),
     _setting("most-words", "The size of the vocabulary, at most."),
     _setting("learning-rate", "At the start; it falls to 0."),
+    _setting("beta", "Every variance starts at this."),
     _setting("least-variance", "The lower bound on variances."),
     _setting("most-variance", "The upper bound."),
     _setting("longest-mean", "The bound on a mean's length."),
@@ -54,6 +57,10 @@ def text() -> None:
 def train(files: tuple[str, ...], output: str, **options: Any) -> None:
     """Train on each FILE: plain, gzip, bzip2 or xz text, or a folder such as WikiExtractor's."""
     paths = files_in(files)
+    if any(Path(folder).resolve() in Path(output).resolve().parents for folder in files):
+        raise InputError(
+            f"{output} is among the text, and would be read next time; put it elsewhere"
+        )
     check_output(output, *paths)
     model = library.train(paths, **given(options))
     model.save(output)
@@ -90,6 +97,7 @@ def entails(model_file: str, words: tuple[str, str]) -> None:
     specific, general, there, back = library.entails(load(model_file), *words)
     verdict = "neither entails the other" if there == back else f"{specific} entails {general}"
     click.echo(f"{verdict} (KL {there:.4g}; the other way, {back:.4g})")
+    click.echo("This picks a direction, and would pick one for unrelated words too.", err=True)
 
 
 @text.command()

@@ -23,6 +23,7 @@ from doe_np.divergences.base import Divergence
 from doe_np.hierarchy import Hierarchy
 from doe_np.presets import Settings
 from doe_np.text_settings import TextSettings
+from doe_np.vocabulary import vocabulary
 
 FORMAT_VERSION = 1
 MEMBERS = ("names", "edges", "means", "log_variances", "threshold", "losses", "settings")
@@ -165,7 +166,7 @@ def _checked_contents(arrays: dict[str, np.ndarray]) -> tuple[Contents, str | No
     if math.isnan(threshold):
         raise ValueError("its threshold is not a number")
     aliases = json.loads(arrays["aliases"].tobytes()) if "aliases" in arrays else {}
-    hierarchy = Hierarchy(names, arrays["edges"], aliases)
+    hierarchy = Hierarchy(names, arrays["edges"], aliases) if counts is None else vocabulary(names)
     fields = (hierarchy, means, log_variances, float(threshold), arrays["losses"], settings)
     return Contents(*fields, counts), own_name
 

@@ -115,7 +115,7 @@ def draw_losses(ax: Axes, model: Model) -> str:
     )
     positive = losses[np.isfinite(losses) & (losses > 0)]
     has_zeros = bool(np.any(losses == 0))
-    if len(positive):
+    if len(positive) and model.counts is None:
         ax.set_yscale(
             "symlog", linthresh=max(positive.min(), positive.max() / 1e5)
         ) if has_zeros else ax.set_yscale("log")
@@ -124,6 +124,11 @@ def draw_losses(ax: Axes, model: Model) -> str:
     ax.set_ylim(bottom=0 if has_zeros else None)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     style.quieten(ax)
+    if model.counts is not None:
+        return (
+            "The training loss. A high rate flatters it, because a word has just been fitted to "
+            "the passage that it is in. So it can rise as the rate falls, while the model improves."
+        )
     return (
         f"The training loss, on a log scale{' that goes down to 0' * has_zeros}. False pairs are "
         "drawn afresh for each batch, so it is noisy. It measures fit, and not prediction."

@@ -12,12 +12,12 @@ from doe_np.checks import InputWarning, truth_value, whole_number
 from doe_np.compiler import Floats
 from doe_np.data.files import PathLike
 from doe_np.formulas import kl
-from doe_np.hierarchy import Hierarchy
 from doe_np.model import Model
 from doe_np.text.corpus import Corpus, read_corpus
 from doe_np.text.phrases import with_phrases
 from doe_np.text.training import train_table
 from doe_np.text_settings import TextSettings
+from doe_np.vocabulary import vocabulary
 
 ENOUGH_WORDS, MOST_EPOCHS = 5_000_000, 30  # a short text is read more often
 FEW_WORDS = 100_000
@@ -82,7 +82,7 @@ def train_on_corpus(
     means -= means.mean(axis=0, dtype=float)  # no divergence changes, and cosines gain an origin
     log_variances = np.log(table["var"][order])
     del table
-    words = Hierarchy([corpus.words[row] for row in order], [])
+    words = vocabulary([corpus.words[row] for row in order])
     threshold = _threshold(means, log_variances, np.random.default_rng(seed))
     return Model(words, means, log_variances, threshold, losses, settings, corpus.counts[order])
 

@@ -16,8 +16,9 @@ import numpy as np
 
 from doe_np.checks import InputError
 from doe_np.compiler import Ints
-from doe_np.text.tokens import WORDS, WORDS_AND_MARKS, files_in, pieces_of
+from doe_np.text.tokens import WORDS_AND_MARKS, files_in, pieces_of
 from doe_np.text_settings import TextSettings
+from doe_np.vocabulary import WORDS
 
 BREAK = -1  # the end of a line, which no window crosses
 GAP = -2  # punctuation or a rare word, which windows pass over and phrases do not
@@ -82,4 +83,20 @@ def read_corpus(
     numbers = {word: number for number, word in enumerate(words)} | {"\n": BREAK}
     pieces = pieces_of(files, encoding, "numbering words" if progress else None)
     tokens = map(WORDS_AND_MARKS.findall, pieces)
-    return Corpus(words, (np.fromiter(map(numbers.get, t, repeat(GAP)), np.int32) for t in tokens))
+    chunks = (np.fromiter(map(numbers.get, each, repeat(GAP)), np.int64) for each in tokens)
+    return Corpus(words, _in_company(chunks))
+
+
+def _in_company(chunks: Iterable[Ints]) -> Iterator[Ints]:
+    """The same chunks. It refuses a list of words, from which nothing would be learnt."""
+    words, followed, last = 0, 0, False
+    for chunk in chunks:
+        is_word = np.append(last, chunk[chunk != GAP] >= 0)
+        words, followed = words + is_word[1:].sum(), followed + np.sum(is_word[:-1] & is_word[1:])
+        last = is_word[-1]
+        yield chunk
+    if followed < 0.1 * words:
+        raise InputError(
+            "nearly every word is alone on its line, and so has no context; put a sentence or a "
+            "paragraph on each line"
+        )

@@ -14,7 +14,8 @@ from doe_np.divergences.kl import KL
 from doe_np.hierarchy import Hierarchy
 from doe_np.model import Model
 from doe_np.scoring import Scorer
-from doe_np.text.questions import as_token, row_of
+from doe_np.text.questions import row_of
+from doe_np.vocabulary import as_token
 
 LEAST_COUNT = 30  # a rarer word's Gaussian is too unsure to shape a concept's
 # One child has no spread, so each concept also gets this many of a typical spread, which is this

@@ -8,7 +8,6 @@ from doe_np.checks import InputError, one_of, whole_number
 from doe_np.compiler import Floats, Ints
 from doe_np.formulas import elk
 from doe_np.model import Model
-from doe_np.text.tokens import WORDS, folded
 
 MEASURES = ("means", "distributions")
 
@@ -83,20 +82,5 @@ def checked_text_model(model: object) -> Model:
     return model
 
 
-def as_token(text: str) -> str:
-    """As the corpus was read: "New-York" is "new york"."""
-    return " ".join(WORDS.findall(folded(text)))
-
-
 def row_of(model: Model, word: str) -> int:
-    spelling = as_token(word) if isinstance(word, str) else word
-    naming = checked_text_model(model).hierarchy.naming
-    try:
-        return naming.row(spelling or word)
-    except InputError as error:
-        if " " in str(spelling):
-            why = "A phrase is learnt only with --phrases, and if its words are often together."
-        else:
-            why = "The model has only the words that were common enough in its text."
-        message = str(error).replace("concept", "word", 1)
-        raise InputError(f"{message}{'' if message.endswith('?') else '.'} {why}") from None
+    return checked_text_model(model).hierarchy.row(word)

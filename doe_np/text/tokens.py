@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -13,24 +12,18 @@ from doe_np.checks import InputError
 from doe_np.data.files import about_file
 from doe_np.data.readers.decoding import MARKS, PACKERS, UNPACKING_ERRORS
 from doe_np.progress import progress_bar
+from doe_np.vocabulary import WORD, folded
 
 PIECE, LONGEST_ARTICLE = 1 << 20, 1 << 24  # in characters
-# Letters and digits, with the accents and vowel signs that \w leaves out.
-WORD = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]+"
-WORDS = re.compile(WORD)
 # A hyphen is left out, so that "well-known" can be found as a phrase.
 WORDS_AND_MARKS = re.compile(rf"{WORD}|[^ \t-]")
+BINARY = "it is a binary file, or UTF-16 that needs --encoding"
 WIKI_TAG = re.compile(r'<doc id="[^\n]{0,2000}?">|</doc>')
-
-
-def folded(text: str) -> str:
-    """In lower case, with each accented letter spelt in one way."""
-    return unicodedata.normalize("NFC", text.lower())
 
 
 def files_in(sources: Any) -> list[Path]:
     """These files, and those under these folders, as WikiExtractor leaves them."""
-    is_one = isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable)
+    is_one = isinstance(sources, str | bytes | io.IOBase) or not isinstance(sources, Iterable)
     files = []
     for source in [sources] if is_one else sources:
         with about_file(source):
@@ -69,7 +62,7 @@ def _decoded(path: Path, encoding: str | None) -> Iterator[tuple[str, int]]:
         with path.open("rb") as raw, _as_text(raw, encoding) as text:
             for piece in _split(text):
                 if "\x00" in piece:
-                    raise InputError("it is a binary file, or UTF-16 that needs --encoding")
+                    raise InputError(BINARY)
                 yield piece, raw.tell()
     except UnicodeError:
         raise InputError(
@@ -90,6 +83,8 @@ def _as_text(raw: Any, encoding: str | None) -> IO[str]:
         raise InputError(f"it is {kind}; take the plain text out of it first")
     stream = next((unpack(raw) for mark, unpack in PACKERS.items() if re.match(mark, start)), raw)
     marked = next((name for mark, name in MARKS.items() if stream.peek(4).startswith(mark)), None)
+    if not (encoding or marked) and b"\x00" in stream.peek(1000)[:1000]:
+        raise InputError(BINARY)
     return io.TextIOWrapper(stream, encoding or marked or "utf-8")
 
 

@@ -53,6 +53,7 @@ def test_is_a_says_what_its_answer_is_worth(run):
     ("line", "message"),
     [
         ("text train toy.txt -o toy.txt", "is the text itself"),
+        ("text train . -o new.npz", "would be read next time"),
         ("text train toy.txt -o nowhere/new.npz", "does not exist"),
         ("text train toy.txt -o new.npz --min-count 999999", "--min-count"),
         ("text train words.npz -o new.npz", "zip archive"),

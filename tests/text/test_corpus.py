@@ -1,6 +1,7 @@
 import bz2
 import contextlib
 import gzip
+import io
 import json
 import lzma
 import os
@@ -95,6 +96,8 @@ def test_pieces_split_no_word_and_lose_none(read, monkeypatch, lines):
         ("a dog".encode("utf-16-le"), {}, "UTF-16 that needs --encoding"),
         (FORMS["gzip"][:-12], {}, "damaged or cut short"),
         (b"PK\x03\x04", {}, "zip archive"),
+        (b"\x89PNG\r\n\x1a\n\x00", {}, "binary file"),
+        ("a\ndog.\n" * 30 + "well-known", {}, "alone on its line"),
         (b"%PDF-1.7", {}, "PDF"),
         ('{"text": "a dog"}\n{"txt": 1}', {}, "on each line"),
         ('[\n {"text": "a dog"}\n]', {}, "on each line"),
@@ -114,6 +117,7 @@ def test_bad_text_gets_a_clear_message(content, options, message, read):
         ("missing.txt", "no such file"),
         ([], "no files"),
         ([["a", "sentence"]], "expected the path of a file"),
+        (io.StringIO("a dog"), "expected the path of a file"),
         (None, "expected the path of a file"),
         pytest.param(os.devnull, "read twice", marks=pytest.mark.skipif("os.name == 'nt'")),
     ],

@@ -123,6 +123,8 @@ def test_a_model_of_text_comes_back_whole(word_model, tmp_path):
     word_model.save(tmp_path / "words.npz")
     loaded = doe.load(tmp_path / "words.npz")
     assert type(loaded) is doe.Model
+    for model in (word_model, loaded):
+        assert model.senses("High-Tide") == model.senses("high_tide") == ["high tide"]
     for field in ("names", "means", "log_variances", "threshold", "losses", "counts", "_settings"):
         np.testing.assert_array_equal(getattr(loaded, field), getattr(word_model, field))
 
