@@ -11,7 +11,7 @@ from doe_np.plots import style
 from doe_np.plots.labelling import EllipseLabels
 from doe_np.text import key_phrases
 
-MOST_BEST, OTHERS_NAMED = 15, 12
+MOST_BEST, OTHERS_NAMED = 8, 12
 
 
 def draw_phrases(ax: Axes, model: Model, top: int = MOST_BEST) -> str:
@@ -28,8 +28,9 @@ def draw_phrases(ax: Axes, model: Model, top: int = MOST_BEST) -> str:
     ax.margins(0.16)
     ax.invert_yaxis()
     for axis, values in zip((ax.xaxis, ax.yaxis), points.T, strict=True):
-        is_narrow = values.max() < 5 * values.min()
-        axis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7) if is_narrow else (1, 2, 5)))
+        span = values.max() / values.min()
+        steps = (1,) if span > 100 else (1, 2, 5) if span > 5 else (1, 1.2, 1.5, 2, 3, 5, 7, 9)
+        axis.set_major_locator(LogLocator(subs=steps))
         axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         axis.set_minor_formatter(NullFormatter())
     named = [*range(best), *others]
