@@ -9,6 +9,7 @@ from doe_np.divergences.kl import KL
 
 VARIANCE_LIMITS = (1e-4, 1e4)  # within these, the kernel's products cannot overflow
 LARGEST = {"dim": 1000, "window": 100, "negatives": 100, "epochs": 100_000}
+PRESETS = {"large": {"dim": 128, "negatives": 6, "margin": 3.0, "variance_rate": 2.0}}
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from doe_np.experiments.word_models import corpus_files
 from doe_np.text.api import open_corpus, train_on_corpus
 from doe_np.text.corpus import GAP, Corpus
 from doe_np.text.questions import cosine
-from doe_np.text_settings import TextSettings
+from doe_np.text_settings import PRESETS, TextSettings
 
 
 def write_tokens(corpus: Corpus, path: Path) -> None:
@@ -33,6 +33,13 @@ def write_tokens(corpus: Corpus, path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
         for chunk in corpus.chunks(1_000_000):
             file.write(" ".join(spellings[chunk[chunk != GAP]]) + " ")
+
+
+def gaussians(corpus: Corpus, settings: TextSettings, seed: int, threads: int) -> tuple:
+    """The seconds that training took, and the result's scores."""
+    start = time.perf_counter()
+    model = train_on_corpus(corpus, settings, seed, threads, progress=True)
+    return time.perf_counter() - start, quality(list(model.names), model.means, model)
 
 
 def skip_gram(path: Path, settings: TextSettings, seed: int, threads: int) -> tuple:
@@ -49,7 +56,7 @@ def skip_gram(path: Path, settings: TextSettings, seed: int, threads: int) -> tu
     return model.wv.index_to_key, model.wv.vectors, rows - rows.mean(axis=0), seconds
 
 
-def quality(words: list[str], vectors: Floats) -> dict[str, float]:
+def quality(words: list[str], vectors: Floats, model: doe.Model | None = None) -> dict[str, float]:
     rhos = {
         name: 100
         * word_pairs.correlation(
@@ -58,12 +65,12 @@ def quality(words: list[str], vectors: Floats) -> dict[str, float]:
         for name, pairs in word_pairs.load_similarity().items()
     }
     pairs = word_pairs.covered(word_pairs.load_baroni(), words)
-    f1 = word_pairs.detection(pairs, -cosine(vectors[pairs.f], vectors[pairs.g]))["best F1"]
-    return {
-        "MEN": rhos["MEN"],
-        "mean of the nine": np.mean([*rhos.values()]),
-        "Baroni F1 by cosine": 100 * f1,
-    }
+    if model is None:
+        distances = -cosine(vectors[pairs.f], vectors[pairs.g])
+    else:
+        distances = model.divergence(*([words[row] for row in rows] for rows in pairs[:2]))
+    f1 = 100 * word_pairs.detection(pairs, distances)["best F1"]
+    return {"MEN": rhos["MEN"], "mean of nine": np.mean([*rhos.values()]), "Baroni F1": f1}
 
 
 def main(files: list[str], seeds: int, threads: int) -> None:
@@ -74,23 +81,21 @@ def main(files: list[str], seeds: int, threads: int) -> None:
         tempfile.TemporaryDirectory() as folder,
     ):
         write_tokens(corpus, path := Path(folder) / "tokens.txt")
+        ours = {"doe-np, d = 50": settings, "doe-np, large": settings.but(**PRESETS["large"])}
         with Corpus(corpus.words, [next(corpus.chunks(1000))]) as start_of_it:
             start_of_it.counts = corpus.counts
-            train_on_corpus(start_of_it, settings, 0, threads, progress=False)  # to compile
-        tokens, ratios = int(corpus.counts.sum()), []
+            for each in ours.values():
+                train_on_corpus(start_of_it, each, 0, threads, progress=False)  # to compile
+        tokens = int(corpus.counts.sum())
         for seed in range(seeds):
-            start = time.perf_counter()
-            model = train_on_corpus(corpus, settings, seed, threads, progress=True)
-            ours = time.perf_counter() - start
+            runs = {name: gaussians(corpus, each, seed, threads) for name, each in ours.items()}
             words, vectors, averaged, theirs = skip_gram(path, settings, seed, threads)
-            ratios.append(theirs / ours)
-            for name, seconds, scores in [
-                ("doe-np, d = 50", ours, quality(list(model.names), model.means)),
-                ("gensim, d = 100", theirs, quality(words, vectors)),
-                ("gensim, averaged and centred as ours are", theirs, quality(words, averaged)),
-            ]:
-                speed = {"thousand tokens a second": settings.epochs * tokens / seconds / 1000}
-                for key, value in (speed | scores).items():
+            runs["gensim, d = 100"] = theirs, quality(words, vectors)
+            runs["gensim, averaged and centred"] = theirs, quality(words, averaged)
+            for name, (seconds, scores) in runs.items():
+                speed = settings.epochs * tokens / seconds / 1000
+                figures = {"thousand tokens a second": speed, "times gensim": theirs / seconds}
+                for key, value in (figures | scores).items():
                     found[name][key].append(value)
     rows = [
         {"model": name}
@@ -98,7 +103,8 @@ def main(files: list[str], seeds: int, threads: int) -> None:
         for name, figures in found.items()
     ]
     title = f"{tokens:,} tokens, {settings.epochs} epochs, {threads} threads"
-    print(Report(title, rows, [f"doe-np's speed over gensim's: {Measured(ratios, 1)}"]).as_text())
+    note = "Similarity is by cosine. Baroni's pairs are by KL for doe-np, and by cosine for gensim."
+    print(Report(title, rows, [note]).as_text())
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ def text() -> None:
 @text.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
+@click.option("--preset", metavar="NAME", help="large is slower, and better at similarity.")
 @click.option("--phrases", is_flag=True, help="Find phrases first, and give each a Gaussian.")
 @with_options(
     _setting("dim", "Dimensions."),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from doe_np import threads as thread_counts
-from doe_np.checks import InputWarning, truth_value, whole_number
+from doe_np.checks import InputWarning, one_of, truth_value, whole_number
 from doe_np.compiler import Floats
 from doe_np.data.files import PathLike
 from doe_np.formulas import kl
@@ -16,7 +16,7 @@ from doe_np.model import Model
 from doe_np.text.corpus import Corpus, read_corpus
 from doe_np.text.phrases import with_phrases
 from doe_np.text.training import train_table
-from doe_np.text_settings import TextSettings
+from doe_np.text_settings import PRESETS, TextSettings
 from doe_np.vocabulary import vocabulary
 
 ENOUGH_WORDS, MOST_EPOCHS = 5_000_000, 30  # a short text is read more often
@@ -27,6 +27,7 @@ SHARE_ACCEPTED, PAIRS_SAMPLED = 0.01, 20_000
 def train(
     files: PathLike | Iterable[PathLike],
     *,
+    preset: str | None = None,
     seed: int = 0,
     threads: int | None = None,
     encoding: str | None = None,
@@ -36,12 +37,14 @@ def train(
     """Learn a Gaussian for each word, from the words around it.
 
     files        Text files, plain or compressed, or folders of them.
+    preset       "large" is better at similarity, and takes twice the time and memory or more.
     seed         With threads=1, a seed gives the same model each time on one machine.
     threads      How many to use. By default, all of them.
     encoding     Such as "cp1252". UTF-8, and UTF-16 with its mark, need none.
     progress     Whether to show bars on standard error.
     settings     dim, epochs, window, phrases and the rest of docs/text.md.
     """
+    settings = settings if preset is None else PRESETS[one_of("preset", preset, PRESETS)] | settings
     chosen, seed = choose_settings(settings), whole_number("seed", seed, least=0)
     threads = None if threads is None else whole_number("threads", threads, least=1)
     with open_corpus(files, chosen, encoding, truth_value("progress", progress)) as corpus:

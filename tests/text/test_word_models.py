@@ -42,6 +42,11 @@ def test_one_thread_is_repeatable_and_two_learn_as_well(toy_text):
     assert train(toy_text, epochs=2, threads=2).losses == pytest.approx(first.losses, rel=0.1)
 
 
+def test_keywords_override_the_preset(toy_text):
+    settings = train(toy_text, preset="large", dim=50, epochs=1)._settings
+    assert (settings.dim, settings.negatives) == (50, 6)
+
+
 def test_key_phrases_are_the_planted_ones(word_model):
     ranked = doe.text.key_phrases(word_model)
     topical, generic = (set(itertools.chain(*pairs)) for pairs in (TOPICAL.values(), GENERIC))
@@ -171,6 +176,7 @@ def test_text_questions_refuse_a_model_of_a_hierarchy(pet_model):
     [
         *({"dim": 0}, {"window": 1.5}, {"energy": "ppk"}, {"variances": "full"}, {"gamma": 3}),
         *({"least_variance": 1.0}, {"subsample": np.nan}, {"threads": 0}, {"phrases": "no"}),
+        {"preset": "huge"},
         *({"seed": -1}, {"learning_rate": 1e37, "epochs": 1}, {"window": 10**30}, {"dim": 10**12}),
     ],
     ids=str,
