@@ -42,7 +42,7 @@ def test_a_kept_run_is_not_trusted_if_damaged_or_made_by_other_code(trained, mon
     first = SMALL.scores(GRID)
     next((cache_folder() / "runs").iterdir()).write_text('{"accuracy": ')
     assert SMALL.scores(GRID) == first and len(trained) == 5
-    monkeypatch.setattr(module, "_code_digest", lambda: "edited")
+    monkeypatch.setattr(module, "code_digest", lambda patterns: "edited")
     assert SMALL.scores(GRID) == first and len(trained) == 9
 
 
