@@ -23,13 +23,12 @@ class Growth(NamedTuple):
     """A hierarchy that has every concept of `old`. old_rows gives each one's row there, or NEW."""
 
     old: Model
-    kept: Settings  # the old model's
     hierarchy: Hierarchy
     old_rows: Ints
 
     def settings(self, preset: str | None, pairs: int, overrides: Mapping[str, Any]) -> Settings:
         """The old model's, for a length of training that suits the new hierarchy."""
-        kept = self.kept
+        kept = self.old._hierarchy_settings("init_from")
         if preset is not None:
             raise InputError("init_from keeps the old model's settings, so leave out the preset")
         if kept.log_eta is not None:
@@ -43,7 +42,7 @@ class Growth(NamedTuple):
     def start(self, closure: bool) -> Start:
         """Old concepts keep their weights, and move only if the pairs among them have changed."""
         old, is_old = self.old, self.old_rows != NEW
-        width = {"diagonal": None, "spherical": 1, "none": 0}[self.kept.variances]
+        width = {"diagonal": None, "spherical": 1, "none": 0}[old._settings.variances]
         weights = np.hstack([old.means, old.log_variances[:, :width]]).astype(np.float32)
         before, after = (h.closure if closure else h.edges for h in (old.hierarchy, self.hierarchy))
         after = self.old_rows[after[is_old[after].all(axis=1)]]
@@ -63,7 +62,8 @@ def grow(old: object, source: Hierarchy) -> Growth:
     """A source with every old concept is the new hierarchy. Any other is added to the old one."""
     if not isinstance(old, Model):
         raise InputError(f"init_from takes a Model, as from doe.load; got {old!r:.60}")
-    before, kept = old.hierarchy, old._hierarchy_settings("init_from")
+    old._hierarchy_settings("init_from")  # a model of text is refused before names are matched
+    before = old.hierarchy
     rows = {key: row for row, key in enumerate(before.naming.identities())}
     if not {"id", "path"} & source.naming.aliases.keys():  # a plain list of additions, by name
         rows |= {name: row for row, name in enumerate(before.names)}
@@ -72,7 +72,7 @@ def grow(old: object, source: Hierarchy) -> Growth:
     if not len(matched):
         raise InputError("the hierarchy and the old model have no concept in common")
     if len(matched) == len(before) == np.sum(old_rows != NEW):
-        return Growth(old, kept, source, old_rows)
+        return Growth(old, source, old_rows)
     warnings.warn(
         f"{len(before) - len(matched):,} of the old model's concepts are not in the source, so it "
         "is read as additions: every old concept and edge is kept",
@@ -93,4 +93,4 @@ def grow(old: object, source: Hierarchy) -> Growth:
     }
     names = distinct_names(aliases) if "label" in aliases else parts[0][0] + parts[1][0]
     whole = acyclic(Hierarchy(names, np.concatenate([before.edges, places[source.edges]]), aliases))
-    return Growth(old, kept, whole, np.concatenate([np.arange(len(before)), old_rows[added]]))
+    return Growth(old, whole, np.concatenate([np.arange(len(before)), old_rows[added]]))

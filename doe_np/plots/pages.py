@@ -16,7 +16,7 @@ from doe_np.plots.charts import draw_depths, draw_losses, draw_matrix
 from doe_np.plots.ellipses import draw_ellipses
 from doe_np.plots.fonts import lettered
 from doe_np.plots.graph import draw_graph
-from doe_np.plots.phrases import draw_phrases
+from doe_np.plots.phrases import MOST_BEST, draw_phrases
 from doe_np.plots.volumes import draw_volumes
 
 CAPTION_LETTERS_PER_INCH, CAPTION_LINE_INCHES = 13.5, 0.19
@@ -79,7 +79,7 @@ def model_figure(
     return figure
 
 
-def phrase_figure(model: Model, top: int = 20) -> Figure:
+def phrase_figure(model: Model, top: int = MOST_BEST) -> Figure:
     """For `doe-np text phrases`."""
     figure = Figure(figsize=(9, 6.5), layout="constrained")
     add_caption(figure, draw_phrases(figure.subplots(), model, top))

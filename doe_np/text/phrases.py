@@ -13,7 +13,7 @@ from doe_np.checks import InputError, whole_number
 from doe_np.compiler import Floats, Ints
 from doe_np.model import Model
 from doe_np.progress import progress_bar
-from doe_np.text.corpus import GAP, Corpus
+from doe_np.text.corpus import BREAK, GAP, Corpus
 from doe_np.text.questions import checked_text_model
 from doe_np.text_settings import TextSettings
 
@@ -68,7 +68,7 @@ def with_phrases(corpus: Corpus, settings: TextSettings, progress: bool) -> Corp
         kept = kept[old.counts[kept] > 0]
         if len(kept) < 2:
             raise InputError("the text is one phrase over and over, so there is nothing to learn")
-        renumbered = np.append(np.full(len(old.words), GAP), [-2, -1])  # gaps and breaks stay
+        renumbered = np.append(np.full(len(old.words), GAP), [GAP, BREAK])  # gaps and breaks stay
         renumbered[kept] = np.arange(len(kept))
         return Corpus([old.words[row] for row in kept], (renumbered[c] for c in old.chunks(CHUNK)))
 

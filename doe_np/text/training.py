@@ -48,7 +48,7 @@ def train_table(
         def wait_for_all_but(count: int) -> None:
             while len(waiting) > count:
                 epoch, length, future = waiting.popleft()
-                losses[epoch] += future.result() / corpus.counts.sum()
+                losses[epoch] += future.result()
                 bar.update(length)
 
         for epoch in range(settings.epochs):
@@ -64,7 +64,7 @@ def train_table(
         raise InputError(
             f"training overflowed; try a learning_rate below {settings.learning_rate:g}"
         )
-    return table, losses
+    return table, losses / corpus.counts.sum()
 
 
 def _first_table(words: int, settings: TextSettings, rng: np.random.Generator) -> np.ndarray:

@@ -90,12 +90,12 @@ def _keys(record: dict[str, Any]) -> dict[str, str]:
     return {role: key for key, w in words for role in FIELDS if re.fullmatch(FIELDS[role], w)}
 
 
-def _fields(record: dict[str, Any]) -> dict[str, Any]:
-    return {role: record[key] for role, key in _keys(record).items()}
+def _fields(record: dict[str, Any], keys: dict[str, str]) -> dict[str, Any]:
+    return {role: record[key] for role, key in keys.items()}
 
 
 def _is_record(value: Any) -> bool:
-    fields = _fields(value) if isinstance(value, dict) else {}
+    fields = _fields(value, _keys(value)) if isinstance(value, dict) else {}
     return any(isinstance(fields.get(role), str) for role in ("id", "label"))
 
 
@@ -124,7 +124,8 @@ def _read_records(records: list[Any], draft: Draft) -> None:
     unread: dict[str, None] = {}
     while waiting:
         record, parent = waiting.pop()
-        fields, read = _fields(record), set(_keys(record).values())
+        keys = _keys(record)
+        fields, read = _fields(record, keys), set(keys.values())
         children, items = _listed(fields.get("children")), record.get("items")
         if isinstance(items, list) and all(isinstance(i, str) or _is_record(i) for i in items):
             children, read = children + items, read | {"items"}
