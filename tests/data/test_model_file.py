@@ -42,7 +42,7 @@ def test_a_model_comes_back_whole_from_exactly_its_path(settings, tmp_path):
 
 
 def test_format_1_still_opens():
-    model = doe.load(Path(__file__).with_name("format-1.npz"))
+    model = doe.load(Path(__file__).parents[1] / "model/format-1/first.npz")
     assert model.names == ("dog", "mammal", "cat", "animal")
     assert model.is_a(["dog", "animal", "dog"], ["animal", "dog", "cat"]).tolist() == [1, 0, 0]
     assert model.divergence("dog", "mammal") == pytest.approx(64.485165)

@@ -135,7 +135,7 @@ def test_a_model_of_text_comes_back_whole(word_model, tmp_path):
 
 
 def test_a_model_of_text_in_format_1_still_opens():
-    model = doe.load(Path(__file__).parents[1] / "data" / "format-1-text.npz")
+    model = doe.load(Path(__file__).parents[1] / "model/format-1/first-text.npz")
     assert (model.names[:2], model.counts[:2].tolist()) == (("a", "with"), [3426, 3393])
     assert model.divergence("owl", "bird") == pytest.approx(0.47925186)
 
