@@ -12,23 +12,23 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import doe_np as doe
-from doe_np.adam import RHO, SETTLED, RowAdam, textbook_adam
-from doe_np.divergences.kl import kl_terms
+from doe_np.densities.gaussians import half_axes, log_density
+from doe_np.densities.kl import kl_terms
 from doe_np.exercises import catalogue, finale
 from doe_np.experiments import drawings, slides, train_and_test
 from doe_np.experiments.claims import LIVING_THINGS
 from doe_np.experiments.sweep import Sweep
-from doe_np.gaussians import half_axes, log_density
-from doe_np.losses import order_loss
-from doe_np.negatives import Sampler
-from doe_np.nested import truth_table
+from doe_np.graph.false_pairs import FalsePairs
+from doe_np.graph.walks import truth_table
+from doe_np.learning.adam import Adam
+from doe_np.learning.losses import order_loss
+from doe_np.learning.sparse_adam import RHO, SETTLED, SparseAdam
 from doe_np.plots import save_figure
 from doe_np.plots.pages import model_figure
 from doe_np.plots.playground import Playground
 from doe_np.plots.sketches import add_density, add_ellipse
 from doe_np.plots.style import FAINT, INK, PALETTE, quieten
 from doe_np.text.generated import CONCEPTS, lineage
-from doe_np.training import batches
 
 DOCS = Path(__file__).parent
 BLUE, RED, GREEN = PALETTE[:3]
@@ -113,7 +113,7 @@ def gradients():
     ]:
         ax.plot(log_var, values, color=colour, lw=3 if name == "KL" else 1.5)
         ax.text(2.65, values[-1], name, color=colour, va="center")
-    for var, note in [(2, "var_g = 2\nslope 0"), (4, "var_g = 4\nslope 0.25")]:
+    for var, note in [(2, "var_g = 2\ngradient 0"), (4, "var_g = 4\ngradient 0.25")]:
         at, value, run = np.log(var), doe.kl(0, 0, 1, np.log(var)), np.array([-0.28, 0, 0.28])
         ax.plot(at + run, value + run * (1 - 2 / var) / 2, "o-", color=GREEN, lw=2, markevery=[1])
         ax.annotate(
@@ -122,22 +122,22 @@ def gradients():
             (at, 1.2),
             color=GREEN,
             ha="center",
-            arrowprops={"arrowstyle": "-", "color": FAINT},
+            arrowprops={"arconceptstyle": "-", "color": FAINT},
         )
     ax.set(xlabel="log_var_g", ylabel="nats", xlim=(-0.9, 3.7), ylim=(-0.5, 2))
     return figure
 
 
 def checking():
-    figure, ax = page("Measuring the slope of exp at 1, which is e")
+    figure, ax = page("Measuring the gradient of exp at 1, which is e")
     for name, colour, real, behind, spot in [
         ("one-sided", RED, np.float64, 0, (1.5e-5, 2e-7)),
         ("central", BLUE, np.float64, 1, (1e-3, 1e-8)),
         ("central, in float32", GREEN, np.float32, 1, (2e-11, 2e-2)),
     ]:
         h = np.logspace(-11, -1, 81, dtype=real)
-        slope = (np.exp(1 + h) - np.exp(1 - behind * h)) / ((1 + behind) * h)
-        ax.loglog(h, np.abs(slope / np.e - 1), color=colour, lw=2)
+        gradient = (np.exp(1 + h) - np.exp(1 - behind * h)) / ((1 + behind) * h)
+        ax.loglog(h, np.abs(gradient / np.e - 1), color=colour, lw=2)
         ax.text(*spot, name, color=colour, ha="center" if colour == RED else "left")
     ax.set(xlabel="the step, h", ylabel="relative error", ylim=(1e-13, 10))
     return figure
@@ -156,7 +156,7 @@ def loss():
         ax.plot(values, costs, color=colour, lw=3)
         ax.text(*spot, name, color=colour)
     ax.axvspan(0, 2, color=FAINT, alpha=0.25, lw=0)
-    ax.text(1, 5, "no slope\nfor either", ha="center")
+    ax.text(1, 5, "no gradient\nfor either", ha="center")
     ax.set_xticks([0, 2, 12], ["0", "gamma", "gamma + margin"])
     ax.set(xlabel="the pair's divergence, D", ylabel="loss", xlim=(0, 15))
     return figure
@@ -164,39 +164,33 @@ def loss():
 
 def adam():
     figure, ax = page("A weight whose gradient is 1 at steps 1 and 31, and otherwise 0")
-    steps, row, one = np.arange(1, 61), np.zeros(1, np.int64), np.ones((1, 1))
-    textbook, lazy, ours = (
-        np.zeros((3, 1, 1)),
-        np.zeros((3, 1, 1)),
-        RowAdam(0 * one, np.full(60, 0.1)),
-    )
+    concept, one, rates = np.zeros(1, np.int64), np.ones((1, 1)), np.full(60, 0.1)
+    textbook, lazy, ours = Adam(0 * one, rates), Adam(0 * one, rates), SparseAdam(0 * one, rates)
     paths = [(0.0, 0.0, 0.0)]
-    for t in steps:
-        in_batch = t % 30 == 1
-        textbook_adam(*textbook, one * in_batch, 0.1, t)
-        if in_batch:
-            textbook_adam(*lazy, one, 0.1, t)
-        rows = row[: int(in_batch)]
-        ours.step(rows, one[: len(rows)])
-        paths.append((textbook[0].item(), lazy[0].item(), ours.read(row).item()))
+    for t in range(60):
+        in_batch = int(t % 30 == 0)
+        for optimizer in (textbook, ours, *[lazy] * in_batch):
+            optimizer.t = t
+            optimizer.step(concept[:in_batch], one[:in_batch])
+        paths.append([optimizer.read(concept).item() for optimizer in (textbook, lazy, ours)])
     textbook, lazy, ours = np.transpose(paths)
     ax.plot(textbook, color=BLUE, lw=2)
     ax.plot(lazy, color=RED, lw=2)
     ax.plot([30, 60], ours[[30, 60]], "o", color=GREEN, ms=11)
     ax.text(6, -0.68, "textbook Adam", color=BLUE)
     ax.text(35, -0.11, "if left alone between batches", color=RED)
-    ax.text(31.5, ours[30] + 0.03, "ours, worked out when it is read", color=GREEN)
+    ax.text(31.5, ours[30] + 0.03, "sparse, worked out when it is read", color=GREEN)
     ax.set(xlabel="step", ylabel="weight")
     return figure
 
 
 def threads():
     figure, ax = page("No two threads write to one place")
-    pairs, rows = (
+    pairs, concepts = (
         [("dog", "animal"), ("cat", "animal"), ("pug", "dog")],
         ["dog", "animal", "cat", "pug"],
     )
-    colours, arrow = dict(zip(rows, PALETTE, strict=False)), {"arrowstyle": "->", "lw": 1.6}
+    colours, arrow = dict(zip(concepts, PALETTE, strict=False)), {"arconceptstyle": "->", "lw": 1.6}
 
     def box(x, y, text, colour):
         look = {"boxstyle": "round,pad=0.35", "fc": "white", "ec": colour, "lw": 2}
@@ -204,7 +198,7 @@ def threads():
 
     totals = {
         name: box(2, 0.25 + 1.5 * at, f"{name}'s gradient", colours[name])
-        for at, name in enumerate(rows)
+        for at, name in enumerate(concepts)
     }
     for p, pair in enumerate(pairs):
         source = box(0, 2 * p + 0.5, f"({pair[0]}, {pair[1]})", INK)
@@ -214,7 +208,7 @@ def threads():
                 ends = {"shrinkA": 6, "shrinkB": 7, "color": colour}
                 ax.annotate("", (0, 0.5), (1, 0.5), end, start, arrow | ends)
     ax.text(0.5, 6, "1. Each pair writes its own slots", ha="center")
-    ax.text(1.7, 6, "2. Each row adds up its own", ha="center")
+    ax.text(1.7, 6, "2. Each concept's are added up", ha="center")
     ax.set(xlim=(-0.3, 2.35), ylim=(6.3, -0.6))
     ax.set_axis_off()
     return figure
@@ -223,12 +217,13 @@ def threads():
 def speed():
     figure, fetched, left = page("Reading one step's weights", "When a row counts as at rest")
     nouns, rng = doe.load_wordnet(), np.random.default_rng(0)
-    pairs, _ = next(batches(nouns.closure, Sampler(nouns.closure, len(nouns), {"s1": 1}), 500, rng))
-    rows = len(np.unique(pairs))
+    true_pairs = rng.choice(nouns.closure, 500, replace=False)
+    false_pairs = FalsePairs(nouns.closure, len(nouns)).s1(true_pairs, rng)
+    concepts = len(np.unique([true_pairs, false_pairs]))
     megabytes = {
-        "every row,\nwith m and v": len(nouns) * 1200 / 1e6,
-        "a batch's rows,\nwith m and v": rows * 1200 / 1e6,
-        "a batch's rows,\nif all are at rest": rows * 400 / 1e6,
+        "every concept,\nwith m and v": len(nouns) * 1200 / 1e6,
+        "a batch's concepts,\nwith m and v": concepts * 1200 / 1e6,
+        "a batch's concepts,\nif all are at rest": concepts * 400 / 1e6,
     }
     fetched.plot(megabytes.values(), range(3), "o", color=BLUE, ms=10)
     for place, size in enumerate(megabytes.values()):

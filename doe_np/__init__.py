@@ -1,21 +1,24 @@
 """Density order embeddings: each concept is a Gaussian, inside the Gaussians of its ancestors.
 
-docs/api.md describes the names below. To read the source as a tutorial, begin with gaussians.py.
+docs/api.md describes the names below, and docs/architecture.md the folders. To read the source as
+a tutorial, begin with densities/gaussians.py.
 """
 
 from doe_np import text
-from doe_np.api import train
-from doe_np.checks import InputError, InputWarning
-from doe_np.data.pair_files import score_pairs
+from doe_np.api.arrays import from_arrays
+from doe_np.api.evaluation import evaluate
+from doe_np.api.pairs import score_pairs
+from doe_np.api.training import train
 from doe_np.data.readers import read_hierarchy
 from doe_np.data.wordnet import load_wordnet
-from doe_np.divergences.base import Divergence
-from doe_np.evaluation import evaluate
-from doe_np.formulas import elk, encapsulates, kl, renyi
-from doe_np.gradcheck import check_gradients
-from doe_np.hierarchy import Hierarchy
+from doe_np.densities.divergence import Divergence
+from doe_np.densities.formulas import elk, encapsulates, kl, renyi
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.learning.gradcheck import check_gradients
 from doe_np.machine.compiler import kernel
-from doe_np.model import Model, load
+from doe_np.model.loading import load
+from doe_np.model.model import Model
+from doe_np.support.errors import InputError, InputWarning
 
 __all__ = [
     "Divergence",
@@ -27,6 +30,7 @@ __all__ = [
     "elk",
     "encapsulates",
     "evaluate",
+    "from_arrays",
     "kernel",
     "kl",
     "load",

@@ -1,9 +1,12 @@
 """Time doe-np beside its peers, on the same cores. Run it on an idle machine.
 
-It needs PyTorch and gensim: pip install '.[bench]'.
+The peers are PyTorch and gensim: pip install '.[bench]'.
 
 pytorch    One WordNet epoch of the same model, sampling included. Our time is a whole call of
            doe.train, set-up and threshold included, divided by its epochs. PyTorch's is its loop.
+threads    What a second thread adds, beside the most that it could: the ceiling, which is what two
+           runs on one thread each get done side by side. Also an epoch with a loss and a sampler
+           in plain NumPy, beside the built-in ones. It needs no peer.
 poincare   Another model, so we time the way to a given quality: the mean average precision (MAP)
            with which the mammals rank their ancestors, with ten numbers for each concept.
 
@@ -18,29 +21,57 @@ import statistics
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
-import numba
 import numpy as np
 
 import doe_np as doe
 from doe_np.experiments.reconstruction import rank_ancestors
-from doe_np.pair_set import PairSet
+from doe_np.graph.pair_set import PairSet
+from doe_np.machine.threads import available
 
 DIM, BETA, GAMMA, MARGIN, RATE, BATCH = 50, 5e-5, 225, 1000, 0.01, 500  # as in paper-kl
 GOALS = (0.8, 0.9)  # of MAP
 
 
-def ours(threads: int, epochs: int = 20) -> tuple[float, float, float]:
+def ours(threads: int, own_pieces: bool = False, barrier=None) -> tuple[float, float, float]:
     """Seconds for an epoch, the first epoch's loss per true pair, and peak megabytes."""
-    nouns = doe.load_wordnet()
-    doe.train(nouns, preset="paper-kl", epochs=1, threads=threads, progress=False)  # warm up
+    nouns, options = doe.load_wordnet(), {"preset": "paper-kl", "threads": threads}
+    if own_pieces:
+        options |= {"loss": numpy_loss, "negatives": partial(numpy_sampler, len(nouns))}
+    doe.train(nouns, epochs=1, progress=False, **options)  # warm up
+    if barrier:
+        barrier.wait()
     start = time.perf_counter()
-    model = doe.train(nouns, preset="paper-kl", epochs=epochs, threads=threads, progress=False)
-    return (time.perf_counter() - start) / epochs, model.losses[0], peak_megabytes()
+    model = doe.train(nouns, progress=False, **options)
+    return (time.perf_counter() - start) / len(model.losses), model.losses[0], peak_megabytes()
+
+
+def numpy_loss(divergences, source):
+    """Eq. 7, as a user would write it."""
+    true, false = np.split(np.maximum(divergences - GAMMA, 0), [len(divergences) - len(source)])
+    upstream = np.concatenate([1.0 * (true > 0), -1.0 * ((false > 0) & (false < MARGIN))])
+    return true.sum() + np.maximum(MARGIN - false, 0).sum(), upstream
+
+
+def numpy_sampler(concept_count, true_pairs, rng):
+    """S1, likewise."""
+    false_pairs, source = true_pairs.copy(), np.arange(len(true_pairs))
+    sides = rng.integers(2, size=len(source))
+    false_pairs[source, sides] = rng.integers(concept_count, size=len(source))
+    return false_pairs, source
+
+
+def side_by_side() -> tuple[float]:
+    """Seconds for an epoch in each of two processes, which start together on one thread each."""
+    spawn = multiprocessing.get_context("spawn")
+    with spawn.Manager() as manager, ProcessPoolExecutor(2, spawn) as pool:
+        runs = pool.map(ours, [1, 1], [False, False], [manager.Barrier(2)] * 2)
+        return (statistics.fmean(run[0] for run in runs),)
 
 
 def pytorch(threads: int, sparse: bool) -> tuple[float, float, float]:
-    """The same, with autograd. SparseAdam skips the rows outside a batch, so it does less."""
+    """The same, with autograd. SparseAdam skips the concepts outside a batch, so it does less."""
     import torch
 
     nouns = doe.load_wordnet()
@@ -55,14 +86,14 @@ def pytorch(threads: int, sparse: bool) -> tuple[float, float, float]:
         else torch.optim.Adam([table], RATE, fused=True)
     )
 
-    def loss_of(positives):
-        negatives, count = positives.clone(), len(positives)
+    def loss_of(true_pairs):
+        false_pairs, count = true_pairs.clone(), len(true_pairs)
         sides = torch.randint(2, (count,))
-        negatives[torch.arange(count), sides] = torch.randint(len(nouns), (count,))
-        rows = torch.nn.functional.embedding(
-            torch.cat([positives, negatives]), table, sparse=sparse
+        false_pairs[torch.arange(count), sides] = torch.randint(len(nouns), (count,))
+        both = torch.nn.functional.embedding(
+            torch.cat([true_pairs, false_pairs]), table, sparse=sparse
         )
-        weights, log_var = rows.split(DIM, dim=-1)
+        weights, log_var = both.split(DIM, dim=-1)
         mu_f, mu_g = torch.nn.functional.normalize(weights, dim=-1).unbind(1)
         log_var_f, log_var_g = log_var.unbind(1)
         spread = (log_var_f.exp() + (mu_f - mu_g) ** 2) / log_var_g.exp()
@@ -73,9 +104,9 @@ def pytorch(threads: int, sparse: bool) -> tuple[float, float, float]:
     for _ in range(20):  # warm up, without learning
         loss_of(pairs[:BATCH]).backward()
     start = time.perf_counter()
-    for positives in pairs[torch.randperm(len(pairs))].split(BATCH):
+    for true_pairs in pairs[torch.randperm(len(pairs))].split(BATCH):
         adam.zero_grad()
-        loss = loss_of(positives)
+        loss = loss_of(true_pairs)
         loss.backward()
         adam.step()
         total += loss.item()
@@ -138,7 +169,7 @@ def in_turn(contenders: dict, repeats: int, seeded: bool = False) -> dict[str, l
     for repeat in range(repeats):
         for name, call in contenders.items():
             print(f"Round {repeat + 1} of {repeats}: {name}", file=sys.stderr)
-            # Each has a new process. In one that has run Numba's threads, PyTorch is much slower.
+            # Each has a new process, so that none inherits another's memory or threads.
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
                 results[name].append(process.submit(*call, *[repeat] * seeded).result())
     return results
@@ -152,7 +183,6 @@ def spread(times: list[float], base: list[float]) -> str:
 def beside_pytorch(threads: int, repeats: int) -> None:
     contenders = {
         f"doe-np, {threads} threads": (ours, threads),
-        "doe-np, 1 thread": (ours, 1),
         "PyTorch SparseAdam": (pytorch, threads, True),
         "PyTorch fused Adam": (pytorch, threads, False),
     }
@@ -162,6 +192,23 @@ def beside_pytorch(threads: int, repeats: int) -> None:
     for name, runs in results.items():
         times, losses, peaks = zip(*runs, strict=True)
         print(f"{name:20} {spread(times, base)} {losses[0]:11.0f} {max(peaks):8.0f}")
+
+
+def beside_the_ceiling(repeats: int) -> None:
+    contenders = {
+        "2 threads": (ours, 2),
+        "1 thread": (ours, 1),
+        "1 thread, twice": (side_by_side,),
+        "own pieces, 2": (ours, 2, True),
+    }
+    times = {name: [run[0] for run in runs] for name, runs in in_turn(contenders, repeats).items()}
+    print(f"{'':20} {'seconds an epoch':>24} {'ratio':>6}")
+    for name in times:
+        print(f"{name:20} {spread(times[name], times['2 threads'])}")
+    two, one, twice, _ = map(statistics.fmean, times.values())
+    gain, ceiling = one / two, 2 * one / twice
+    print(f"Two threads are {gain:.2f} times as fast as one, and the ceiling is {ceiling:.2f}.")
+    print(f"So the second adds {(gain - 1) / (ceiling - 1):.0%} of what it could.")
 
 
 def beside_poincare(repeats: int, root: str = "mammal.n.01") -> None:
@@ -179,16 +226,21 @@ def beside_poincare(repeats: int, root: str = "mammal.n.01") -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--only", choices=["pytorch", "poincare"])
-    parser.add_argument("--threads", type=int, default=numba.config.NUMBA_NUM_THREADS)
+    parser.add_argument("--only", choices=["pytorch", "threads", "poincare"])
+    parser.add_argument("--threads", type=int, default=available())
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    for module, skipped_by in (("torch", "poincare"), ("gensim", "pytorch")):
-        if options.only != skipped_by and importlib.util.find_spec(module) is None:
+    chosen = [options.only] if options.only else ["pytorch", "threads", "poincare"]
+    for module, needed_by in (("torch", "pytorch"), ("gensim", "poincare")):
+        if needed_by in chosen and importlib.util.find_spec(module) is None:
             parser.error(f"the benchmark needs {module}: pip install '.[bench]'")
     if min(options.threads, options.repeats) < 1:
         parser.error("--threads and --repeats must be 1 or more")
-    if options.only != "poincare":
+    if "pytorch" in chosen:
         beside_pytorch(options.threads, options.repeats)
-    if options.only != "pytorch":
+    if "threads" in chosen and available() > 1:
+        beside_the_ceiling(options.repeats)
+    elif "threads" in chosen:
+        print("Threads are not measured, because there is only one core.")
+    if "poincare" in chosen:
         beside_poincare(options.repeats)

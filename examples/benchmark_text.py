@@ -1,9 +1,10 @@
-"""Train on the same tokens as gensim's skip-gram, on the same threads, and judge both results.
+"""Go from a file of text to a model, beside gensim's skip-gram, and judge both results.
 
 It needs gensim: pip install '.[bench]'. Run it on an idle machine.
 
-Both get the same vocabulary, window, subsampling and epochs, and only training is timed. gensim
-reads a file of tokens, which is its quickest way; we read their numbers.
+Both get the same threads, vocabulary, window and subsampling, and each its own usual epochs. Ours
+is a whole call of doe.text.train. gensim cannot read raw text quickly, so it is given a file of
+our tokens, which is its fastest way, and the time to make that file is not counted.
 """
 
 import argparse
@@ -20,12 +21,13 @@ from doe_np.experiments import word_pairs
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Sweep
 from doe_np.experiments.word_models import corpus_files
-from doe_np.machine import threads as thread_counts
-from doe_np.machine.compiler import Floats
-from doe_np.text.api import open_corpus, train_on_corpus
-from doe_np.text.corpus import GAP, Corpus
+from doe_np.machine.threads import available
+from doe_np.model.text_settings import TEXT_DEFAULTS
+from doe_np.support.arrays import Floats
+from doe_np.text.api import open_corpus
+from doe_np.text.corpus import Corpus
 from doe_np.text.questions import cosine
-from doe_np.text_settings import PRESETS, TextSettings
+from doe_np.text.words import GAP
 
 
 def write_tokens(corpus: Corpus, path: Path) -> None:
@@ -35,25 +37,27 @@ def write_tokens(corpus: Corpus, path: Path) -> None:
             file.write(" ".join(spellings[chunk[chunk != GAP]]) + " ")
 
 
-def gaussians(corpus: Corpus, settings: TextSettings, seed: int, threads: int) -> tuple:
-    """The seconds that training took, and the result's scores."""
+def gaussians(files: list[Path], preset: str | None, seed: int, threads: int) -> tuple:
+    """The seconds that it took, its epochs, and the result's scores."""
     start = time.perf_counter()
-    model = train_on_corpus(corpus, settings, seed, threads, progress=True)
-    return time.perf_counter() - start, quality(list(model.names), model.means, model)
+    model = doe.text.train(files, preset=preset, seed=seed, threads=threads)
+    seconds = time.perf_counter() - start
+    return seconds, model.settings.epochs, quality(list(model.names), model.means, model)
 
 
-def skip_gram(path: Path, settings: TextSettings, seed: int, threads: int) -> tuple:
-    """Its words, their vectors, and the seconds that training took."""
+def skip_gram(path: Path, seed: int, threads: int) -> list[tuple]:
+    """The same for its vectors as they are, and for them averaged and centred as ours are."""
     from gensim.models import Word2Vec
 
-    shared = {"window": settings.window, "sample": settings.subsample, "min_count": 1}
-    model = Word2Vec(vector_size=100, sg=1, negative=5, workers=threads, seed=seed, **shared)
-    model.build_vocab(corpus_file=str(path))
+    options = {"window": TEXT_DEFAULTS.window, "sample": TEXT_DEFAULTS.subsample, "min_count": 1}
+    options |= {"vector_size": 100, "sg": 1, "negative": 5, "workers": threads, "seed": seed}
     start = time.perf_counter()
-    model.train(corpus_file=str(path), total_words=model.corpus_total_words, epochs=settings.epochs)
-    seconds = time.perf_counter() - start
-    rows = model.wv.vectors + model.syn1neg
-    return model.wv.index_to_key, model.wv.vectors, rows - rows.mean(axis=0), seconds
+    model = Word2Vec(corpus_file=str(path), **options)
+    seconds, summed = time.perf_counter() - start, model.wv.vectors + model.syn1neg
+    return [
+        (seconds, model.epochs, quality(model.wv.index_to_key, vectors))
+        for vectors in (model.wv.vectors, summed - summed.mean(axis=0))
+    ]
 
 
 def quality(words: list[str], vectors: Floats, model: doe.Model | None = None) -> dict[str, float]:
@@ -68,41 +72,35 @@ def quality(words: list[str], vectors: Floats, model: doe.Model | None = None) -
     if model is None:
         distances = -cosine(vectors[pairs.f], vectors[pairs.g])
     else:
-        distances = model.divergence(*([words[row] for row in rows] for rows in pairs[:2]))
+        distances = model.divergence(*([words[word] for word in side] for side in pairs[:2]))
     f1 = 100 * word_pairs.detection(pairs, distances)["best F1"]
     return {"MEN": rhos["MEN"], "mean of nine": np.mean([*rhos.values()]), "Baroni F1": f1}
 
 
 def main(files: list[str], seeds: int, threads: int) -> None:
-    settings, found = TextSettings(), defaultdict(lambda: defaultdict(list))
+    paths, found = corpus_files(Sweep(corpus=tuple(files))), defaultdict(lambda: defaultdict(list))
     word_pairs.load_similarity(), word_pairs.load_baroni()  # so that a failed download comes first
-    with (
-        open_corpus(corpus_files(Sweep(corpus=tuple(files))), settings) as corpus,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        write_tokens(corpus, path := Path(folder) / "tokens.txt")
-        ours = {"doe-np, d = 50": settings, "doe-np, large": settings.but(**PRESETS["large"])}
-        with Corpus(corpus.words, [next(corpus.chunks(1000))]) as start_of_it:
-            start_of_it.counts = corpus.counts
-            for each in ours.values():
-                train_on_corpus(start_of_it, each, 0, threads, progress=False)  # to compile
-        tokens = int(corpus.counts.sum())
+    ours = {"doe-np, d = 50": None, "doe-np, large": "large"}
+    with tempfile.TemporaryDirectory() as folder:
+        with open_corpus(paths, TEXT_DEFAULTS) as corpus:
+            write_tokens(corpus, tokens := Path(folder) / "tokens.txt")
+        doe.text.write_toy_corpus(toy := Path(folder) / "toy.txt")
+        for preset in ours.values():
+            doe.text.train(toy, preset=preset, epochs=1, progress=False)  # to compile
         for seed in range(seeds):
-            runs = {name: gaussians(corpus, each, seed, threads) for name, each in ours.items()}
-            words, vectors, averaged, theirs = skip_gram(path, settings, seed, threads)
-            runs["gensim, d = 100"] = theirs, quality(words, vectors)
-            runs["gensim, averaged and centred"] = theirs, quality(words, averaged)
-            for name, (seconds, scores) in runs.items():
-                speed = settings.epochs * tokens / seconds / 1000
-                figures = {"thousand tokens a second": speed, "times gensim": theirs / seconds}
+            runs = {name: gaussians(paths, preset, seed, threads) for name, preset in ours.items()}
+            plain, averaged = skip_gram(tokens, seed, threads)
+            runs |= {"gensim, d = 100": plain, "gensim, averaged and centred": averaged}
+            for name, (seconds, epochs, scores) in runs.items():
+                figures = {"seconds": seconds, "times gensim": plain[0] / seconds}
                 for key, value in (figures | scores).items():
-                    found[name][key].append(value)
+                    found[name, epochs][key].append(value)
     rows = [
-        {"model": name}
-        | {key: Measured(values, 0 if "second" in key else 1) for key, values in figures.items()}
-        for name, figures in found.items()
+        {"model": name, "epochs": epochs}
+        | {key: Measured(values, 0 if key == "seconds" else 1) for key, values in figures.items()}
+        for (name, epochs), figures in found.items()
     ]
-    title = f"{tokens:,} tokens, {settings.epochs} epochs, {threads} threads"
+    title = f"{corpus.counts.sum():,} tokens, {threads} threads"
     note = "Similarity is by cosine. Baroni's pairs are by KL for doe-np, and by cosine for gensim."
     print(Report(title, rows, [note]).as_text())
 
@@ -111,7 +109,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", metavar="FILE", help="default: a part of Wikipedia")
     parser.add_argument("--seeds", type=int, default=1)
-    most = thread_counts.available()
+    most = available()
     parser.add_argument(
         "--threads", type=int, default=most, choices=range(1, most + 1), metavar="N"
     )

@@ -14,9 +14,9 @@ import doe_np as doe
 
 def random_tree(size: int) -> doe.Hierarchy:
     """Each concept goes under an earlier one, which makes a tree about as deep as WordNet."""
-    rows = np.arange(1, size)
-    parents = (np.random.default_rng(0).random(size - 1) * rows * 0.6).astype(int)
-    return doe.Hierarchy.from_edges(zip(rows.tolist(), parents.tolist(), strict=True))
+    children = np.arange(1, size)
+    parents = (np.random.default_rng(0).random(size - 1) * children * 0.6).astype(int)
+    return doe.Hierarchy.from_edges(zip(children.tolist(), parents.tolist(), strict=True))
 
 
 def timed(work, repeats: int = 1):

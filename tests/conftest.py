@@ -1,14 +1,14 @@
 import os
 import subprocess
 import sys
-import urllib.request
 
 import numpy as np
 import pytest
+import requests
 from hypothesis import settings
 
 import doe_np as doe
-from doe_np.divergences.base import Batch
+from doe_np.densities.divergence import Batch
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -16,11 +16,13 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def private_cache_and_no_network(tmp_path, monkeypatch):
-    def refuse(*args, **kwargs):
-        raise OSError("the tests have no network")
+    def only_our_own_server(url, get=requests.get, **options):
+        if not url.startswith("http://127.0.0.1:"):
+            raise requests.ConnectionError("the tests have no network")
+        return get(url, proxies={"http": ""}, **options)
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(urllib.request, "urlopen", refuse)
+    monkeypatch.setattr(requests, "get", only_our_own_server)
 
 
 @pytest.fixture
@@ -31,6 +33,12 @@ def rng():
 @pytest.fixture(scope="session")
 def wordnet():
     return doe.load_wordnet()
+
+
+@pytest.fixture(scope="session")
+def animals(wordnet):
+    """Large enough to be shared among threads."""
+    return wordnet.subtree("animal.n.01")
 
 
 @pytest.fixture(scope="session")

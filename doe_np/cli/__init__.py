@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from doe_np.checks import InputError, InputWarning
 from doe_np.cli import classroom, exercises, models, questions, reproduce, sources, text
+from doe_np.support.errors import InputError, InputWarning
 
 
 def _show_warning(message: object, *where: Any, **more: Any) -> None:

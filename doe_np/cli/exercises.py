@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from doe_np.checks import InputError
-from doe_np.data.files import check_writable
 from doe_np.exercises import handout, runner
 from doe_np.exercises.catalogue import EXERCISES, chosen
 from doe_np.exercises.hints import HINTS
 from doe_np.exercises.worker import PASSED, SKIPPED, WRONG
-from doe_np.progress import progress_bar
+from doe_np.support.errors import InputError
+from doe_np.support.files import check_writable
+from doe_np.support.progress import progress_bar
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 in_folder = click.option(

@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from doe_np import api, evaluation
-from doe_np.checks import InputError
+from doe_np.api import evaluation, training
+from doe_np.api.presets import PRESETS
 from doe_np.cli import sources
 from doe_np.cli.sources import given, with_options
-from doe_np.data.files import check_writable
-from doe_np.data.model_file import is_model_file
-from doe_np.model import load
-from doe_np.presets import PRESETS
+from doe_np.model.file import is_model_file
+from doe_np.model.loading import load
+from doe_np.support.errors import InputError
+from doe_np.support.files import check_writable
 
 TRAINING = [
     click.option("--preset", metavar="NAME", help=f"Most need none. Or {', '.join(PRESETS)}."),
@@ -53,7 +53,7 @@ def train(source: str, output: str, init_from: str | None, **options: Any) -> No
     checkpoint = Path(f"{output}.checkpoint")
     options = given(options) | {"checkpoint": checkpoint, "init_from": old}
     try:
-        model = api.train(hierarchy, report=False, **options)
+        model = training.train(hierarchy, report=False, **options)
     except KeyboardInterrupt:
         if checkpoint.exists():
             click.echo("\nTo go on later, run the same command with --resume.", err=True, nl=False)

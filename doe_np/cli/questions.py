@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from doe_np.data.pair_files import ScoredPair, score_pairs
-from doe_np.data.spreadsheets import as_text_cell
-from doe_np.model import Model, load
+from doe_np.api.pairs import ScoredPair, score_pairs
+from doe_np.model.loading import load
+from doe_np.model.model import Model
+from doe_np.model.origins import FromText
+from doe_np.support.spreadsheets import as_text_cell
 
 model_argument = click.argument("model_file", metavar="MODEL")
 
@@ -16,7 +18,7 @@ model_argument = click.argument("model_file", metavar="MODEL")
 def _load_to_judge(model_file: str) -> Model:
     """For questions that depend on the threshold, which text gives nothing to fit to."""
     model = load(model_file)
-    if model.counts is not None:
+    if isinstance(model._origin, FromText):
         click.echo("This model learnt from text: yes means unusually close, and no more.", err=True)
     return model
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from doe_np.checks import InputError, one_of
+from doe_np.support.checks import one_of
+from doe_np.support.errors import InputError
 
 COUNT = click.IntRange(min=1)
 

@@ -10,11 +10,11 @@ from typing import Any
 import click
 import numpy as np
 
-from doe_np import selection
-from doe_np.checks import MOST_PAIRS, InputError, InputWarning
 from doe_np.data.readers import LAYOUTS, Reading, read_file
 from doe_np.data.wordnet import load_wordnet
-from doe_np.hierarchy import Hierarchy
+from doe_np.graph.checks import MOST_PAIRS
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.support.errors import InputError, InputWarning
 
 FILE_OPTIONS = ("layout", "parent_first", "columns", "delimiter", "header", "encoding")
 OPTIONS = [
@@ -115,10 +115,10 @@ def _write_edges(pairs: list[tuple[str, str]]) -> None:
 
 
 def _counts(hierarchy: Hierarchy) -> dict[str, str]:
-    names, edges, depths = hierarchy.names, hierarchy.edges, selection.depths(hierarchy)
+    names, edges, depths = hierarchy.names, hierarchy.edges, hierarchy.depths
     children = np.bincount(edges[:, 1], minlength=len(names))
-    roots = sorted(selection.roots(hierarchy), key=lambda row: -children[row])
-    alone = sum(children[row] == 0 for row in roots)
+    roots = sorted(np.flatnonzero(depths == 0), key=lambda root: -children[root])
+    alone = sum(children[root] == 0 for root in roots)
     try:
         pairs = f"{len(hierarchy.closure):,}, counting all that the edges imply"
     except InputError:
@@ -129,7 +129,7 @@ def _counts(hierarchy: Hierarchy) -> dict[str, str]:
         "edges": f"{len(edges):,}",
         "roots": f"{len(roots):,}"
         + f", of which {alone:,} have nothing below them" * bool(alone)
-        + "".join(f"\n{names[row]}" for row in roots[:SHOWN])
+        + "".join(f"\n{names[root]}" for root in roots[:SHOWN])
         + "\n..." * (len(roots) > SHOWN),
         "leaves": f"{np.sum(children == 0):,}",
         "depth": f"{depths.max():,}",

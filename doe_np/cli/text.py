@@ -6,21 +6,21 @@ from typing import Any
 import click
 
 from doe_np import text as library
-from doe_np.checks import InputError
 from doe_np.cli import sources
 from doe_np.cli.models import check_output
 from doe_np.cli.questions import model_argument
 from doe_np.cli.sources import given, with_options
-from doe_np.model import load
+from doe_np.model.loading import load
+from doe_np.model.text_settings import TEXT_DEFAULTS
+from doe_np.support.errors import InputError
 from doe_np.text.questions import MEASURES
 from doe_np.text.tokens import files_in
-from doe_np.text_settings import TextSettings
 
 TOP = click.IntRange(min=1)
 
 
 def _setting(name: str, about: str, kind: Any = None) -> Any:
-    default = getattr(TextSettings, name.replace("-", "_"))
+    default = TEXT_DEFAULTS[name.replace("-", "_")]
     return click.option(
         f"--{name}", type=kind or type(default), help=f"{about} [default: {default}]"
     )

@@ -1,24 +1,22 @@
 """Data sets that are not ours to ship. Each is pinned to a commit and checked by its sha256.
 
-A file is looked for under $DOE_NP_DATA, then in the user's cache. Failing both it is downloaded
-into the cache.
+A file is looked for under $DOE_NP_DATA, then in the user's cache. Failing both, pooch downloads
+it, and it is kept in the cache.
 """
 
 import gzip
 import hashlib
-import http.client
-import io
 import os
 import sys
-import urllib.request
+import tempfile
 import zipfile
 import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from doe_np.checks import InputError
-from doe_np.data.files import cache_folder, make_folder, written_atomically
-from doe_np.progress import progress_bar
+from doe_np.support.errors import InputError
+from doe_np.support.files import cache_folder, make_folder, written_atomically
+from doe_np.support.progress import progress_bar
 
 
 class Source(NamedTuple):
@@ -53,7 +51,7 @@ def _found(source: Source) -> tuple[Path, bytes]:
     print(f"Downloading {source.url}", file=sys.stderr)
     try:
         content = _download(source)
-    except (OSError, http.client.HTTPException, zipfile.BadZipFile, zlib.error, KeyError) as error:
+    except (OSError, zipfile.BadZipFile, zlib.error, KeyError) as error:
         what = f"its member {source.member}" if source.member else "it"
         if source.parts:
             what = f"{source.parts[0]} to {source.parts[-1]}, joined in order and gzipped,"
@@ -69,15 +67,28 @@ def _found(source: Source) -> tuple[Path, bytes]:
 
 
 def _download(source: Source) -> bytes:
+    import pooch  # which is slow to import, and seldom needed
+
     content, parts = bytearray(), source.parts or ("",)
-    with progress_bar("downloading" if source.parts else None, len(parts), "file") as bar:
-        for part in parts:
-            with urllib.request.urlopen(source.url + part, timeout=30) as response:
-                content += response.read()
-            bar.update()
-    if source.member is None:
-        return bytes(content)
-    return zipfile.ZipFile(io.BytesIO(content)).read(source.member)
+    unzip = source.member and pooch.Unzip([source.member])
+    # Our checksums are of the content, and not of an archive or a part, so pooch is given none.
+    # It would log advice to add one.
+    logger = pooch.get_logger()
+    logger.addFilter(quiet := lambda record: False)
+    try:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            progress_bar("downloading" if source.parts else None, len(parts), "file") as bar,
+        ):
+            for part in parts:
+                found = pooch.retrieve(source.url + part, None, path=folder, processor=unzip)
+                if not found:
+                    raise KeyError(source.member)
+                content += Path(found[0] if unzip else found).read_bytes()
+                bar.update()
+    finally:
+        logger.removeFilter(quiet)
+    return bytes(content)
 
 
 def _content(path: Path) -> bytes:

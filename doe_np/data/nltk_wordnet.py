@@ -14,8 +14,8 @@ import click
 import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
 
-from doe_np.checks import InputError
-from doe_np.data.files import PathLike, written_atomically
+from doe_np.support.errors import InputError
+from doe_np.support.files import PathLike, written_atomically
 
 
 class _FolderReader(WordNetCorpusReader):

@@ -13,9 +13,10 @@ import lzma
 import warnings
 from importlib import resources
 
-from doe_np.checks import InputWarning, truth_value
-from doe_np.data.files import PathLike
-from doe_np.hierarchy import Hierarchy
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.support.checks import truth_value
+from doe_np.support.errors import InputWarning
+from doe_np.support.files import PathLike
 
 TABLE = "wordnet-3.0-nouns.tsv.xz"
 KNOWN_CYCLE = ("restrain.v.01", "inhibit.v.04")
@@ -34,14 +35,14 @@ def load_wordnet(
         table = _fields(synset_table(open_wordnet(version), "v" if verbs else "n"))
     else:
         table = read_table()
-    rows = {name: row for row, (name, _, _) in enumerate(table)}
+    concepts = {name: concept for concept, (name, _, _) in enumerate(table)}
     edges = {(name, parent) for name, parents, _ in table for parent in parents.split()}
     if {KNOWN_CYCLE, KNOWN_CYCLE[::-1]} <= edges:
         edges.remove(KNOWN_CYCLE)
         message = "WordNet has {0} and {1} each under the other; {0} was made a root"
         warnings.warn(message.format(*KNOWN_CYCLE), InputWarning, stacklevel=2)
-    pairs = [(rows[child], rows[parent]) for child, parent in edges]
-    whole = Hierarchy(list(rows), pairs, {"senses": [senses for _, _, senses in table]})
+    pairs = [(concepts[child], concepts[parent]) for child, parent in edges]
+    whole = Hierarchy(list(concepts), pairs, {"senses": [senses for _, _, senses in table]})
     return whole if root is None else whole.subtree(root)
 
 

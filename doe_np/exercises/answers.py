@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from doe_np.machine.compiler import Floats
+from doe_np.support.arrays import Floats
 
 
 class Mistake(Exception):

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from doe_np.checks import one_of
+from doe_np.support.checks import one_of
 
 STUBS = Path(__file__).parent / "stubs"
 

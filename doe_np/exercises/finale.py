@@ -1,6 +1,6 @@
 """The end of lab 2: train a toy tree with the functions that a student wrote.
 
-This is training.py's loop, one pair at a time, because that is how the exercises take them.
+This is loop.py's loop, one pair at a time, because that is how the exercises take them.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,20 +12,20 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from doe_np.densities.formulas import BLOCKS, kl
 from doe_np.exercises.answers import Answers
 from doe_np.exercises.catalogue import Exercise
 from doe_np.exercises.checks import adam, loss, negatives
 from doe_np.exercises.given import kl_gradients
 from doe_np.experiments.claims import wrong_pairs
-from doe_np.formulas import kl
-from doe_np.gradcheck import BLOCKS
-from doe_np.hierarchy import Hierarchy
-from doe_np.model import Model
-from doe_np.negatives import NO_CONCEPT, Sampler
+from doe_np.graph.false_pairs import NO_CONCEPT, FalsePairs, mixed
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.model.decisions import Threshold
+from doe_np.model.hierarchy_settings import DEFAULTS
+from doe_np.model.model import Model
+from doe_np.model.settings import family_of
 from doe_np.plots.ellipses import draw_ellipses
 from doe_np.plots.pages import add_caption, add_title
-from doe_np.presets import Settings
-from doe_np.transforms import RowTransform
 
 Pieces = dict[str, Callable[..., Any]]
 FAMILIES = {
@@ -40,7 +40,7 @@ FAMILIES = {
 TOY_TREE = Hierarchy.from_edges(
     (child, parent) for parent, children in FAMILIES.items() for child in children.split()
 )
-SETTINGS = Settings(
+SETTINGS = DEFAULTS.but(
     dim=2,
     unit_means=False,
     variances="spherical",
@@ -62,10 +62,10 @@ SUPPLIES = {
 
 def pieces_from(folder: Path, passed: Iterable[Exercise]) -> Pieces:
     """The student's functions from these exercises, and the package's for the rest."""
-    sampler = Sampler(TOY_TREE.closure, len(TOY_TREE), {})
+    kinds = FalsePairs(TOY_TREE.closure, len(TOY_TREE))
 
     def s4(children: object, rng: np.random.Generator) -> tuple[str, str] | None:
-        ((v, u),) = sampler.s4(TOY_TREE.closure[:1], rng)
+        ((v, u),) = kinds.s4(TOY_TREE.closure[:1], rng)
         return None if v == NO_CONCEPT else (TOY_TREE.names[v], TOY_TREE.names[u])
 
     pieces: Pieces = {
@@ -85,34 +85,36 @@ def pieces_from(folder: Path, passed: Iterable[Exercise]) -> Pieces:
 def train_toy(pieces: Pieces, seed: int) -> Iterator[Model]:
     """Yield the model after each step. A step takes every true pair."""
     rng, names, true = np.random.default_rng(seed), TOY_TREE.names, TOY_TREE.closure
-    sampler, children = Sampler(true, len(names), {"s1": 2}), negatives.children_of(TOY_TREE)
-    transform = RowTransform(SETTINGS.dim, SETTINGS.unit_means, SETTINGS.variances)
-    weights = transform.initial_weights(len(names), SETTINGS.beta, rng).astype(float)
+    kinds, children = FalsePairs(true, len(names)), negatives.children_of(TOY_TREE)
+    sampler, family = mixed(kinds, {"s1": 2}), family_of(SETTINGS)
+    weights = family.initial_weights(len(names), SETTINGS.beta, rng).astype(float)
     state, losses = SimpleNamespace(t=0, m=[0 * weights], v=[0 * weights]), []
     gamma, margin = SETTINGS.gamma, SETTINGS.margin
     for rate in np.linspace(SETTINGS.learning_rate, 0, SETTINGS.epochs, endpoint=False):
         named = [pieces["s2"](names[f], names[g]) for f, g in true]
         named += [pieces["s4"](children, rng) for _ in true]
-        made = [[TOY_TREE.row(name) for name in pair] for pair in named if pair is not None]
+        made = [[TOY_TREE.concept(name) for name in pair] for pair in named if pair is not None]
         false = np.concatenate([made, sampler(true, rng)[0]])
-        pairs = np.concatenate([true, false[~sampler.holds(false)]])
+        pairs = np.concatenate([true, false[~kinds.is_true(false)]])
 
-        mu, log_var = transform.forward(weights)
+        mu, log_var = family.densities(weights)
         blocks = [(mu[f], log_var[f], mu[g], log_var[g]) for f, g in pairs]
         values = np.array([pieces["kl"](*pair) for pair in blocks])
-        value, *slopes = pieces["order_loss"](*np.split(values, [len(true)]), gamma, margin)
-        upstream = np.concatenate(slopes, dtype=float)
+        value, *gradients = pieces["order_loss"](*np.split(values, [len(true)]), gamma, margin)
+        upstream = np.concatenate(gradients, dtype=float)
 
         slots = np.zeros((len(pairs), 4, SETTINGS.dim))
         for p in np.flatnonzero(upstream):
             slots[p] = [pieces[name](*blocks[p]) for name in SUPPLIES[4]]
         table = pieces["table_gradient"](pairs, slots.reshape(len(pairs), 2, -1), upstream, len(mu))
         d_mu, d_log_var = np.hsplit(np.array(table, float), 2)
-        pieces["adam_step"]([weights], [transform.backward(weights, d_mu, d_log_var)], state, rate)
+        pieces["adam_step"](
+            [weights], [family.gradient(weights, (d_mu.copy(), d_log_var.copy()))], state, rate
+        )
 
         losses.append(value / len(true))
-        threshold = gamma + margin / 2
-        yield Model(TOY_TREE, *transform.forward(weights), threshold, np.array(losses), SETTINGS)
+        decision = Threshold(gamma + margin / 2)
+        yield Model(TOY_TREE, SETTINGS, family.densities(weights), decision, np.array(losses))
 
 
 def verdict(model: Model) -> str:

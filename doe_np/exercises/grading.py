@@ -12,13 +12,13 @@ from typing import Any
 
 from joblib import Parallel, delayed
 
-from doe_np.checks import InputError
-from doe_np.data.files import written_atomically
-from doe_np.data.spreadsheets import as_text_cell
 from doe_np.exercises.catalogue import Exercise
 from doe_np.exercises.handout import has_exercises
 from doe_np.exercises.runner import MISSING, Options, check
 from doe_np.exercises.worker import PASSED, Verdict
+from doe_np.support.errors import InputError
+from doe_np.support.files import written_atomically
+from doe_np.support.spreadsheets import as_text_cell
 
 Grade = dict[str, Any]
 CLUTTER = (".*", "__pycache__", "__MACOSX", "venv")

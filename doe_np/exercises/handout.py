@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from doe_np.checks import InputError
-from doe_np.data.files import make_folder, written_atomically
 from doe_np.exercises.catalogue import EXERCISES, STUBS
 from doe_np.exercises.notebooks import TITLES, notebook
+from doe_np.support.errors import InputError
+from doe_np.support.files import make_folder, written_atomically
 
 
 def start(folder: Path) -> tuple[list[str], list[str]]:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from doe_np.divergences.base import Terms
+from doe_np.densities.divergence import Terms
 from doe_np.exercises.answers import Answers, Mistake, flatten, shown
-from doe_np.gradcheck import fit_mix
-from doe_np.machine.compiler import Floats
+from doe_np.learning.gradcheck import fit_mix
+from doe_np.support.arrays import Floats
 
 Case = tuple[Any, ...]  # the arguments of one call
 Formula = Callable[..., Any]

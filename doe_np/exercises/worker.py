@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from doe_np.checks import InputError
 from doe_np.exercises.answers import Answers, Mistake, Part, Skipped
 from doe_np.exercises.catalogue import EXERCISES
+from doe_np.support.errors import InputError
 
 PASSED, WRONG, NOT_STARTED, SKIPPED = "passed", "wrong", "not started", "skipped"
 MOST_PRINTED = 1000

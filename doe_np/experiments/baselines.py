@@ -6,9 +6,10 @@ from Vendrov, Kiros, Fidler and Urtasun (2016), and both take a vector to be |mu
 
 import numpy as np
 
-from doe_np.divergences.base import Batch, Divergence, Terms
-from doe_np.machine.compiler import ONE, ZERO, Floats, kernel, prange
-from doe_np.presets import PAPER_KL
+from doe_np.api.presets import PAPER_KL
+from doe_np.densities.divergence import Batch, Divergence, Terms
+from doe_np.machine.compiler import ONE, ZERO, kernel, prange
+from doe_np.support.arrays import Floats
 
 
 def violation_terms(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Floats) -> Terms:
@@ -34,9 +35,9 @@ def violation_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: 
         f, g = pairs[p, 0], pairs[p, 1]
         for i in range(mu.shape[1]):
             overshoot = max(abs(mu[g, i]) - abs(mu[f, i]), ZERO)
-            violation_slope = overshoot + overshoot
-            d_mu[p, 0, i] = upstream[p] * -violation_slope * np.copysign(ONE, mu[f, i])
-            d_mu[p, 1, i] = upstream[p] * violation_slope * np.copysign(ONE, mu[g, i])
+            violation_gradient = overshoot + overshoot
+            d_mu[p, 0, i] = upstream[p] * -violation_gradient * np.copysign(ONE, mu[f, i])
+            d_mu[p, 1, i] = upstream[p] * violation_gradient * np.copysign(ONE, mu[g, i])
             d_log_var[p, 0, i] = d_log_var[p, 1, i] = ZERO
 
 
@@ -61,9 +62,9 @@ def cosine_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Flo
     for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
         f, g = pairs[p, 0], pairs[p, 1]
         for i in range(mu.shape[1]):
-            cosine_slope = -np.copysign(ONE, mu[f, i] * mu[g, i])
-            d_mu[p, 0, i] = upstream[p] * cosine_slope * mu[g, i]
-            d_mu[p, 1, i] = upstream[p] * cosine_slope * mu[f, i]
+            cosine_gradient = -np.copysign(ONE, mu[f, i] * mu[g, i])
+            d_mu[p, 0, i] = upstream[p] * cosine_gradient * mu[g, i]
+            d_mu[p, 1, i] = upstream[p] * cosine_gradient * mu[f, i]
             d_log_var[p, 0, i] = d_log_var[p, 1, i] = ZERO
 
 

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special, stats
 
-from doe_np.api import train
+from doe_np.api.training import train
 from doe_np.data.wordnet import load_wordnet
+from doe_np.densities.formulas import encapsulates, kl
 from doe_np.experiments.report import Measured, Report, percent
 from doe_np.experiments.sweep import Sweep
-from doe_np.formulas import encapsulates, kl
-from doe_np.hierarchy import Hierarchy
-from doe_np.model import Model
-from doe_np.nested import truth_table
-from doe_np.progress import progress_bar
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.walks import truth_table
+from doe_np.model.model import Model
+from doe_np.support.progress import progress_bar
 
 LIVING_THINGS = """
     organism.n.01 plant.n.02 tree.n.01 oak.n.02 animal.n.01 insect.n.01 ant.n.01 bee.n.01 bird.n.01
@@ -87,7 +87,7 @@ def _volumes(hierarchy: Hierarchy, preset: str, seeds: int) -> tuple[bool, str]:
     for seed in range(seeds):
         model = train(hierarchy, preset=preset, epochs=300, seed=seed, progress=False)
         volumes = model.log_volume(model.names)
-        child, parent = ((model.means[rows], model.log_variances[rows]) for rows in (f, g))
+        child, parent = ((model.means[side], model.log_variances[side]) for side in (f, g))
         larger.append(np.mean(volumes[g] > volumes[f]))
         nearer.append(np.mean(kl(*child, *parent) < kl(*parent, *child)))
     evidence = f"the parent is larger in {percent(larger)}%; KL points right in {percent(nearer)}%"
@@ -119,12 +119,12 @@ def nested(sweep: Sweep) -> Report:
 def random_tree(size: int, depth: int, seed: int) -> Hierarchy:
     """A chain of `depth` edges, then each new node under any earlier one that is not too deep."""
     rng = np.random.default_rng(seed)
-    depths, edges = list(range(depth + 1)), [(row + 1, row) for row in range(depth)]
+    depths, edges = list(range(depth + 1)), [(node + 1, node) for node in range(depth)]
     while len(depths) < size:
         parent = int(rng.choice(np.flatnonzero(np.array(depths) < depth)))
         edges.append((len(depths), parent))
         depths.append(depths[parent] + 1)
-    return Hierarchy([f"node {row}" for row in range(size)], edges)
+    return Hierarchy([f"node {node}" for node in range(size)], edges)
 
 
 def wrong_pairs(model: Model) -> int:

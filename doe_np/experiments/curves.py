@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from doe_np.api.presets import PAPER_KL
 from doe_np.experiments.report import Report
 from doe_np.experiments.sweep import Scores, Sweep
 from doe_np.experiments.tables import CHOSEN, LOOKUPS, S1_S2_S4, accuracy, best_on_validation, rho
 from doe_np.plots import style
 from doe_np.plots.pages import add_caption, add_title
-from doe_np.presets import PAPER_KL
 
 ACCURACY, RHO = "test accuracy, %", "HyperLex rho"
 LEAST_SPAN = {ACCURACY: 5, RHO: 0.15}  # a tighter axis would make noise look like a trend

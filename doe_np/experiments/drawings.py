@@ -6,20 +6,21 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from doe_np.api import train
+from doe_np.api.presets import PRESETS
+from doe_np.api.training import train
+from doe_np.densities.formulas import encapsulates
+from doe_np.densities.gaussians import half_axes, log_density
 from doe_np.experiments.baselines import VECTOR_ORDER
 from doe_np.experiments.held_out import train_and_test
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Sweep
-from doe_np.formulas import encapsulates
-from doe_np.gaussians import half_axes, log_density
-from doe_np.hierarchy import Hierarchy
-from doe_np.machine.compiler import Floats
-from doe_np.model import Model
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.model.decisions import Containment
+from doe_np.model.model import Model
 from doe_np.plots import pages, style
 from doe_np.plots.ellipses import draw_ellipses
 from doe_np.plots.pages import add_caption, add_title
-from doe_np.presets import PRESETS
+from doe_np.support.arrays import Floats
 
 LIFE = Hierarchy.from_edges(
     [("animal", "organism"), ("plant", "organism"), ("insect", "animal"), ("mammal", "animal")]
@@ -29,7 +30,7 @@ LIFE = Hierarchy.from_edges(
 def figure1(sweep: Sweep) -> Report:
     densities = train(LIFE, preset="nested", progress=False)
     flat = VECTOR_ORDER.but(dim=2, margin=1, learning_rate=0.03, filter_negatives=True, epochs=1500)
-    attempts = (train(LIFE, seed=seed, progress=False, **vars(flat)) for seed in range(5))
+    attempts = (train(LIFE, seed=seed, progress=False, **flat) for seed in range(5))
     vectors = min(attempts, key=lambda model: model.losses[-100:].mean())  # the plane has traps
     figure = Figure(figsize=(11, 5.2), layout="constrained")
     left, right = figure.subplots(1, 2)
@@ -78,7 +79,7 @@ def figure2(sweep: Sweep) -> Report:
 
 
 def figure3(sweep: Sweep) -> Report:
-    named_edges = [[LIFE.names[row] for row in edge] for edge in LIFE.edges]
+    named_edges = [[LIFE.names[concept] for concept in edge] for edge in LIFE.edges]
     grown = Hierarchy.from_edges([*named_edges, ("organism", "entity")])
     places = {  # a vector, then a mean and a standard deviation
         "entity": (0, 0, 0.2, 0, 1.45),
@@ -96,7 +97,10 @@ def figure3(sweep: Sweep) -> Report:
     _draw_vectors(left, grown, after)
     left.scatter(*before[is_old].T, s=110, fc="none", ec=style.FAINT)
     left.plot(*np.stack([before, after]).transpose(2, 0, 1), color=style.FAINT, ls=":")
-    densities = Model(grown, table[:, 2:4], log_var, 0.0, np.empty(0), PRESETS["nested"])
+    nested = PRESETS["nested"]
+    densities = Model(
+        grown, nested, (table[:, 2:4], log_var), Containment(nested.log_eta), np.empty(0)
+    )
     caption = draw_ellipses(right, densities)
     add_title(left, "Vectors may all have to move")
     add_title(right, "One wider Gaussian is enough")

@@ -4,27 +4,32 @@ from functools import partial
 
 import numpy as np
 
+from doe_np.api.presets import choose_settings
 from doe_np.experiments import hyperlex
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Run, Scores, Sweep
-from doe_np.model import Model
-from doe_np.presets import choose_settings
+from doe_np.model.decisions import Undecided
+from doe_np.model.model import Model
 
 PRESETS = ("paper-hyperlex", None, "entailment")
 # What a rare sense of a word costs, in margins. People rate the sense that comes to mind.
 SCORINGS = {"all senses alike": 0.0, "common senses first": 0.2}
 
 
-def graded_entailment(sweep: Sweep) -> Report:
-    nouns, ratings, tested = sweep.hierarchy, hyperlex.load_ratings(), hyperlex.load_test_pairs()
-    parts = {
+def load_parts() -> dict[str, list[hyperlex.Rating]]:
+    ratings, tested = hyperlex.load_ratings(), hyperlex.load_test_pairs()
+    return {
         "all pairs": ratings,
         "training and development": [rating for rating in ratings if rating[:2] not in tested],
         "test": [rating for rating in ratings if rating[:2] in tested],
     }
+
+
+def graded_entailment(sweep: Sweep) -> Report:
+    nouns, parts = sweep.hierarchy, load_parts()
     grid = [choose_settings(preset, len(nouns.closure), {}, len(nouns)) for preset in PRESETS]
     wanted = [f"{part}, {scoring}" for part in parts for scoring in SCORINGS]
-    results = sweep.each(partial(_judge, parts=parts), grid, "hyperlex", wanted)
+    results = sweep.each(partial(judge, parts=parts), grid, "hyperlex", wanted)
     rows = [
         {"preset": preset or "none", "numbers for a concept": 2 * settings.dim, "scoring": scoring}
         | {part: Measured([run[f"{part}, {scoring}"] for run in runs]) for part in parts}
@@ -40,9 +45,10 @@ def graded_entailment(sweep: Sweep) -> Report:
     return Report("HyperLex nouns: Spearman's rho", rows, notes)
 
 
-def _judge(run: Run, parts: dict[str, list[hyperlex.Rating]]) -> Scores:
+def judge(run: Run, parts: dict[str, list[hyperlex.Rating]]) -> Scores:
     nouns = run.hierarchy
-    model = Model(nouns, *run.gaussians(nouns.closure, len(nouns)), 0.0, np.empty(0), run.settings)
+    densities = run.scorer(nouns.closure, len(nouns)).densities
+    model = Model(nouns, run.settings, densities, Undecided(), np.empty(0))
     synsets = hyperlex.lookups(nouns.names)["lemma"]
     return {
         f"{part}, {scoring}": hyperlex.correlation(

@@ -3,19 +3,22 @@
 The epoch and the threshold are both chosen on validation pairs. Test pairs are scored once.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from doe_np.checks import InputError
-from doe_np.experiments.splits import Split, make_split
-from doe_np.hierarchy import Hierarchy
-from doe_np.model import Model
-from doe_np.pair_set import PairSet
-from doe_np.presets import Settings, choose_settings
-from doe_np.runs import run_epochs
-from doe_np.scoring import Scorer
-from doe_np.thresholds import accuracy, best_threshold
+from doe_np.api.presets import choose_settings
+from doe_np.api.runs import check_on_epoch, run_epochs
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.pair_set import PairSet
+from doe_np.graph.splits import PROTOCOLS, Split, make_split
+from doe_np.model.decisions import Threshold
+from doe_np.model.model import Model
+from doe_np.model.settings import Settings, scorer_of
+from doe_np.scoring.thresholds import accuracy, answers, validated
+from doe_np.support.checks import one_of
+from doe_np.support.errors import InputError
 
 
 class Tested(NamedTuple):
@@ -36,39 +39,46 @@ def train_and_test(
     seed: int = 0,
     threads: int | None = None,
     progress: bool = True,
+    on_epoch: Callable[[int, Model], None] | None = None,
     **settings: Any,
 ) -> Tested:
     """Like `doe.train`, but with pairs held out by the "paper" or the "honest" protocol.
 
     The model's threshold suits a test in which half the pairs are true. Asked about all pairs, it
-    says yes far too often.
+    says yes far too often. `on_epoch` gets each epoch's number and model.
     """
-    split = make_split(hierarchy, protocol, seed)
+    check_on_epoch(on_epoch)
+    split = make_split(hierarchy, PROTOCOLS[one_of("protocol", protocol, PROTOCOLS)], seed)
     chosen = choose_settings(preset, len(split.train), settings, len(hierarchy))
     if chosen.log_eta is not None:
         raise InputError("the nested preset trains on every pair, so none can be held out")
     if not chosen.closure:
         raise InputError("these protocols split the closure; for closure=False, use doe.evaluate")
     label = (preset or "training") if progress else None
-    return train_on_split(hierarchy, split, chosen, seed=seed, threads=threads, label=label)
+    return train_on_split(
+        hierarchy, split, chosen, on_epoch, seed=seed, threads=threads, label=label
+    )
 
 
 def train_on_split(
-    hierarchy: Hierarchy, split: Split, settings: Settings, **options: Any
+    hierarchy: Hierarchy,
+    split: Split,
+    settings: Settings,
+    on_epoch: Callable[[int, Model], None] | None = None,
+    **options: Any,
 ) -> Tested:
     """Train on `split.train`. `options` are those of `run_epochs`."""
-    divergence, best = settings.make_divergence(), -1.0
+    best_merit = -1.0
     for epoch in run_epochs(settings, split.train, len(hierarchy), **options):
-        gaussians = epoch.gaussians()
-        true, false = map(Scorer(divergence, *gaussians).of_pairs, split.validation)
-        threshold, merit = best_threshold(true, false, accuracy)
-        if merit >= best:  # a few pairs tie often, and then the later epoch has learnt more
-            best, kept = merit, (gaussians, threshold, epoch.number)
-    gaussians, threshold, number = kept
-    true, false = map(Scorer(divergence, *gaussians).of_pairs, split.test)
-    model = Model(hierarchy, *gaussians, threshold, np.array(epoch.losses[:number]), settings)
-    share = _share_right(true <= threshold, false <= threshold)
-    return Tested(model, share, best, number, len(true) + len(false))
+        densities = epoch.densities()
+        threshold, merit = validated(scorer_of(settings, densities), split.validation, accuracy)
+        model = Model(hierarchy, settings, densities, Threshold(threshold), np.array(epoch.losses))
+        if on_epoch is not None:
+            on_epoch(epoch.number, model)
+        if merit >= best_merit:  # a few pairs tie often, and then the later epoch has learnt more
+            best_merit, best, best_threshold = merit, model, threshold
+    share = _share_right(*answers(best._scorer, split.test, best_threshold))
+    return Tested(best, share, best_merit, len(best.losses), sum(map(len, split.test)))
 
 
 def closure_accuracy(hierarchy: Hierarchy, split: Split) -> float:

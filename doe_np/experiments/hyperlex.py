@@ -9,11 +9,10 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from doe_np.data.downloads import Source, fetch
 from doe_np.data.wordnet import read_table
-from doe_np.machine.compiler import Floats
+from doe_np.support.arrays import Floats
 
 NOUNS = Source(
     path="hyperlex/nouns-verbs/hyperlex-nouns.txt",
@@ -73,6 +72,8 @@ def correlation(
 
     A word's nth synset adds `rarity` times log n to D.
     """
+    from scipy.stats import spearmanr  # which takes a second to import
+
     candidates = [
         (number, f, g, rarity * np.log(m * n))
         for number, (specific, general, _) in enumerate(ratings)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from doe_np.api import train
+from doe_np.api.evaluation import evaluate
+from doe_np.api.training import train
 from doe_np.data.wordnet import load_wordnet
-from doe_np.evaluation import evaluate
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Sweep
-from doe_np.hierarchy import Hierarchy
+from doe_np.graph.hierarchy import Hierarchy
 
 HIDDEN_SHARE, LEADS = 0.3, 5
 
@@ -39,7 +39,7 @@ def _found(whole: Hierarchy, seed: int) -> float:
     model = train(part, seed=seed, report=False)
     hits = [
         any(
-            (f, whole.row(lead.general)) in truth
+            (f, whole.concept(lead.general)) in truth
             for lead in model.missing_edges(LEADS, among=whole.names[f])
         )
         for f, g in hidden

@@ -11,15 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from doe_np.api.presets import choose_settings
 from doe_np.data.downloads import Source, fetch
 from doe_np.experiments.report import Report, percent
-from doe_np.experiments.splits import Labelled, Split
 from doe_np.experiments.sweep import Run, Scores, Sweep
-from doe_np.machine.compiler import Ints
-from doe_np.presets import choose_settings
-from doe_np.reports import tally
-from doe_np.scoring import Scorer
-from doe_np.thresholds import best_threshold, f1
+from doe_np.graph.splits import Labelled, Split
+from doe_np.scoring.reports import tally
+from doe_np.scoring.thresholds import answers, f1, validated
+from doe_np.support.arrays import Ints
 
 FOLDER = (
     "https://raw.githubusercontent.com/dalab/hyperbolic_cones/"
@@ -44,15 +43,19 @@ def load_pairs(part: str) -> Ints:
     return np.loadtxt(io.BytesIO(content), np.int64)[:, ::-1].copy()  # they put the parent first
 
 
-def link_prediction(sweep: Sweep) -> Report:
+def load_split(share: int) -> Split:
     held_out = [Labelled(load_pairs(part), load_pairs(f"{part}_neg")) for part in ("valid", "test")]
+    return Split(load_pairs(f"train_{share}percent"), *held_out)
+
+
+def link_prediction(sweep: Sweep) -> Report:
     rows = [_row("doe-np, link-prediction", dim, 2 * dim) for dim in DIMS]
     choices = [{"dim": dim, "closure": False} for dim in DIMS]
     for share in SHARES:
-        split = Split(load_pairs(f"train_{share}percent"), *held_out)
-        size, concepts = len(split.train), int(split.train.max()) + 1
-        grid = [choose_settings("link-prediction", size, each, concepts) for each in choices]
-        results = sweep.each(partial(_judge, split=split), grid, f"ganea {share}", ["f1"])
+        split = load_split(share)
+        size, count = len(split.train), int(split.train.max()) + 1
+        grid = [choose_settings("link-prediction", size, each, count) for each in choices]
+        results = sweep.each(partial(judge, split=split), grid, f"ganea {share}", ["f1"])
         for row, runs in zip(rows, results, strict=True):
             row[f"{share}%"] = percent([run["f1"] for run in runs])
     for method, figures in PUBLISHED.items():
@@ -71,10 +74,7 @@ def _row(method: str, dim: int, numbers: int) -> dict[str, Any]:
     return {"method": method, "d": dim, "numbers for a concept": numbers}
 
 
-def _judge(run: Run, split: Split) -> Scores:
-    gaussians = run.gaussians(split.train, int(split.train.max()) + 1)
-    scorer = Scorer(run.settings.make_divergence(), *gaussians)
-    true, false = map(scorer.of_pairs, split.validation)
-    threshold, _ = best_threshold(true, false, f1)
-    true, false = map(scorer.of_pairs, split.test)
-    return {"f1": tally(true <= threshold, false <= threshold).f1}
+def judge(run: Run, split: Split) -> Scores:
+    scorer = run.scorer(split.train, int(split.train.max()) + 1)
+    threshold, merit = validated(scorer, split.validation, f1)
+    return {"validation": merit, "f1": tally(*answers(scorer, split.test, threshold)).f1}

@@ -4,14 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from doe_np.checks import InputError
 from doe_np.experiments.report import Report, percent
 from doe_np.experiments.sweep import Sweep
 from doe_np.experiments.word_models import word_models
-from doe_np.hierarchy import Hierarchy
-from doe_np.machine.compiler import Ints
-from doe_np.model import Model
-from doe_np.pair_set import PairSet
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.pair_set import PairSet
+from doe_np.model.model import Model
+from doe_np.support.arrays import Ints
+from doe_np.support.errors import InputError
 from doe_np.text.placing import parent_costs, shared_words
 
 VOTERS, AT_ONCE = 10, 200

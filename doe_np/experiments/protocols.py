@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
+from doe_np.api.presets import PAPER_KL, PRESETS
 from doe_np.experiments.held_out import closure_accuracy
 from doe_np.experiments.report import QUOTED, Report, percent
-from doe_np.experiments.splits import PROTOCOLS, Split, make_split, pair_for_each_path
 from doe_np.experiments.sweep import Sweep
 from doe_np.experiments.tables import CHOSEN, accuracy, mix_name
-from doe_np.negatives import Sampler
-from doe_np.pair_set import PairSet
-from doe_np.presets import PAPER_KL, PRESETS
+from doe_np.graph.false_pairs import FalsePairs
+from doe_np.graph.pair_set import PairSet
+from doe_np.graph.splits import PROTOCOLS, Split, make_split, pair_for_each_path
 
 
 def data(sweep: Sweep) -> Report:
     nouns = sweep.hierarchy
-    split = make_split(nouns, "paper", seed=0)
+    split = make_split(nouns, PROTOCOLS["paper"], seed=0)
     counts = [
         ("synsets", 82_115, len(nouns)),
         ("edges", 84_427, len(nouns.edges)),
@@ -59,8 +59,11 @@ def settings(sweep: Sweep) -> Report:
 
 def honest(sweep: Sweep) -> Report:
     nouns = sweep.hierarchy
-    truth = Sampler(nouns.closure, len(nouns), {})
-    splits = {name: [make_split(nouns, name, s) for s in range(sweep.seeds)] for name in PROTOCOLS}
+    truth = FalsePairs(nouns.closure, len(nouns))
+    splits = {
+        name: [make_split(nouns, PROTOCOLS[name], s) for s in range(sweep.seeds)]
+        for name in PROTOCOLS
+    }
 
     def row(what: str, share: Callable[[Split], float]) -> dict[str, Any]:
         return {"%": what} | {name: percent([*map(share, some)]) for name, some in splits.items()}
@@ -69,7 +72,7 @@ def honest(sweep: Sweep) -> Report:
         return float(PairSet(split.train, len(nouns)).contains(split.test.true).mean())
 
     def mislabelled(split: Split) -> float:
-        return float(truth.holds(split.test.false).mean())
+        return float(truth.is_true(split.test.false).mean())
 
     rows = [
         row("true test pairs that are also in training", leaked),

@@ -8,31 +8,31 @@ from collections.abc import Callable
 
 import numpy as np
 
+from doe_np.api.presets import choose_settings
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Run, Scores, Sweep
-from doe_np.machine.compiler import Floats, Ints
-from doe_np.pair_set import PairSet
-from doe_np.presets import choose_settings
-from doe_np.scoring import PAIRS_IN_A_BLOCK, Scorer
+from doe_np.graph.pair_set import PairSet
+from doe_np.support.arrays import Floats, Ints
 
+PAIRS_AT_ONCE = 8_000_000
 MODELS = [(None, 50), (None, 5), ("compact", 5)]
 
 
 def rank_ancestors(
-    distances: Callable[[Ints], Floats], ancestors: PairSet, rows: Ints
+    distances: Callable[[Ints], Floats], ancestors: PairSet, concepts: Ints
 ) -> tuple[float, float]:
-    """The mean rank and mean average precision of the ancestors of `rows`, which must have some.
+    """The mean rank and mean average precision of the ancestors of `concepts`, which have some.
 
-    distances(rows) has a column for every concept. An ancestor's rank is 1, plus the number of
+    distances(concepts) has a column for every concept. An ancestor's rank is 1, plus the number of
     other concepts that are as near or nearer and are not ancestors.
     """
     ranks, precisions = [], []
-    height = max(1, PAIRS_IN_A_BLOCK // len(ancestors.starts))
-    for start in range(0, len(rows), height):
-        block = rows[start : start + height]
-        for row, values in zip(block, distances(block), strict=True):
-            true = np.sort(values[ancestors.of(row)])
-            values[ancestors.of(row)] = values[row] = np.nan  # these are not false
+    height = max(1, PAIRS_AT_ONCE // len(ancestors.starts))
+    for start in range(0, len(concepts), height):
+        block = concepts[start : start + height]
+        for concept, values in zip(block, distances(block), strict=True):
+            true = np.sort(values[ancestors.of(concept)])
+            values[ancestors.of(concept)] = values[concept] = np.nan  # these are not false
             intruders = np.searchsorted(np.sort(values[values <= true[-1]]), true, "right")
             found = np.arange(1, len(true) + 1)
             ranks.append(1 + intruders)
@@ -44,7 +44,7 @@ def reconstruction(sweep: Sweep) -> Report:
     nouns = sweep.hierarchy
     size = len(nouns.closure)
     grid = [choose_settings(preset, size, {"dim": dim}, len(nouns)) for preset, dim in MODELS]
-    results = sweep.each(_judge, grid, "reconstruction", ["rank", "map"])
+    results = sweep.each(judge, grid, "reconstruction", ["rank", "map"])
     cells: list[tuple[object, ...]] = [
         (f"doe-np, {preset or 'no preset'}", dim, 2 * dim, *_measured(runs))
         for (preset, dim), runs in zip(MODELS, results, strict=True)
@@ -60,9 +60,8 @@ def _measured(runs: list[Scores]) -> tuple[Measured, Measured]:
     return Measured([run["rank"] for run in runs], 2), Measured([run["map"] for run in runs], 4)
 
 
-def _judge(run: Run) -> Scores:
-    pairs, concepts = run.hierarchy.closure, len(run.hierarchy)
-    scorer = Scorer(run.settings.make_divergence(), *run.gaussians(pairs, concepts))
-    rows = np.unique(pairs[:, 0])
-    rank, precision = rank_ancestors(scorer.as_specific, PairSet(pairs, concepts), rows)
+def judge(run: Run) -> Scores:
+    pairs, count = run.hierarchy.closure, len(run.hierarchy)
+    scorer, ancestors = run.scorer(pairs, count), PairSet(pairs, count)
+    rank, precision = rank_ancestors(scorer.as_specific, ancestors, np.unique(pairs[:, 0]))
     return {"rank": rank, "map": precision}

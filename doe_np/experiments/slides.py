@@ -9,14 +9,14 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from doe_np import text
-from doe_np.api import train
+from doe_np.api.training import train
 from doe_np.experiments import word_pairs
 from doe_np.experiments.claims import wrong_pairs
 from doe_np.experiments.report import QUOTED, Measured, Report, percent
 from doe_np.experiments.sweep import Sweep
 from doe_np.experiments.word_models import word_models
-from doe_np.hierarchy import Hierarchy
-from doe_np.model import Model
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.model.model import Model
 from doe_np.plots.ellipses import draw_ellipses
 from doe_np.plots.pages import add_caption, add_title, phrase_figure
 from doe_np.text.generated import TOPICAL
@@ -91,7 +91,10 @@ def entailment(sweep: Sweep) -> Report:
             )
         add_row(
             f"KL; {settings['variances']}, trained on {settings['energy'].upper()}",
-            [[model._divergences(*way) for way in both_ways] for model in models],
+            [
+                [model._scorer.of_pairs(np.column_stack(way)) for way in both_ways]
+                for model in models
+            ],
             quoted[settings["variances"]] if settings["energy"] == "kl" else None,
         )
     notes = [

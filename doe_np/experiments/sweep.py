@@ -5,7 +5,6 @@ asks reads and writes files, so a cluster's workers need nothing but this packag
 """
 
 import contextlib
-import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,22 +14,22 @@ from typing import Any, NamedTuple
 
 import joblib
 
-from doe_np.checks import InputError
-from doe_np.data.files import cache_folder, make_folder, written_atomically
+from doe_np.api.runs import trained_scorer
 from doe_np.data.wordnet import load_wordnet
 from doe_np.experiments import hyperlex
 from doe_np.experiments.held_out import train_on_split
-from doe_np.experiments.splits import make_split
-from doe_np.hierarchy import Hierarchy
-from doe_np.machine.compiler import Floats, Ints
-from doe_np.presets import PAPER_KL, Settings
-from doe_np.progress import progress_bar
-from doe_np.runs import run_epochs
+from doe_np.experiments.kept import place_for, recall
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.splits import PROTOCOLS, make_split
+from doe_np.model.file import plain_settings
+from doe_np.model.settings import Settings
+from doe_np.scoring.scorer import Scorer
+from doe_np.support.arrays import Ints
+from doe_np.support.errors import InputError
+from doe_np.support.files import written_atomically
+from doe_np.support.progress import progress_bar
 
 Scores = dict[str, float]
-PACKAGE = Path(__file__).parent.parent
-# A kept run is reused only while the code that made it is unchanged.
-DECIDES_A_RUN = ("*.py", "divergences/*.py", "machine/*.py", "data/*.xz", "experiments/*.py")
 
 
 class Run(NamedTuple):
@@ -40,15 +39,20 @@ class Run(NamedTuple):
     task: str
     seed: int
     root: str | None
+    threads: int = 1  # in a sweep, runs side by side beat threads within one
+    label: str | None = None  # for a progress bar
 
     @property
     def hierarchy(self) -> Hierarchy:
         return _wordnet(self.root)
 
-    def gaussians(self, pairs: Ints, concepts: int) -> tuple[Floats, Floats]:
-        """Train on `pairs` to the last epoch. Runs side by side beat threads within one."""
-        *_, last = run_epochs(self.settings, pairs, concepts, seed=self.seed, threads=1)
-        return last.gaussians()
+    @property
+    def options(self) -> dict[str, Any]:
+        return {"seed": self.seed, "threads": self.threads, "label": self.label}
+
+    def scorer(self, pairs: Ints, concept_count: int) -> Scorer:
+        """Train on `pairs` to the last epoch."""
+        return trained_scorer(self.settings, pairs, concept_count, **self.options)
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class Sweep:
     fresh: bool = False  # whether to ignore kept runs
     root: str | None = None  # a subtree to stand in for WordNet
     corpus: tuple[str, ...] = ()  # files to stand in for Wikipedia
+    progress: bool = True
 
     @property
     def hierarchy(self) -> Hierarchy:
@@ -72,7 +77,7 @@ class Sweep:
         """For each of the settings, each seed's held-out scores. `rated` adds HyperLex's."""
         ratings = hyperlex.load_ratings() if rated else None
         wanted = ("accuracy", "validation", "epoch", *(["head", "lemma"] if rated else []))
-        return self.each(partial(_held_out_scores, ratings=ratings), grid, protocol, wanted)
+        return self.each(partial(held_out_scores, ratings=ratings), grid, protocol, wanted)
 
     def each(
         self,
@@ -83,16 +88,15 @@ class Sweep:
     ) -> list[list[Scores]]:
         """For each of the settings, what `judge` makes of each seed: at least `wanted`."""
         runs = [Run(s, task, seed, self.root) for s in grid for seed in range(self.seeds)]
-        paths = [_path_of(run) for run in runs]
-        found = {path: None if self.fresh else _kept(path, wanted) for path in paths}
+        paths = [place_for([plain_settings(run.settings), *run[1:4]], ".json") for run in runs]
+        found = {path: recall(path, partial(_read, wanted), self.fresh) for path in paths}
         waiting = {path: run for path, run in zip(paths, runs, strict=True) if not found[path]}
         if waiting:
-            make_folder(paths[0].parent)
             label = f"training ({len(found) - len(waiting)} runs were kept from before)"
             tasks = [joblib.delayed(_score)(*item, judge) for item in waiting.items()]
             with (
                 self._parallel(len(tasks)) as parallel,
-                progress_bar(label, len(tasks), "run") as bar,
+                progress_bar(label if self.progress else None, len(tasks), "run") as bar,
             ):
                 for path, scores in parallel(tasks):
                     with written_atomically(path) as file:
@@ -127,42 +131,27 @@ def _score(path: Path, run: Run, judge: Callable[[Run], Scores]) -> tuple[Path, 
     return path, judge(run)  # results come back in any order
 
 
-def _held_out_scores(run: Run, ratings: list[hyperlex.Rating] | None) -> Scores:
+def held_out_scores(run: Run, ratings: list[hyperlex.Rating] | None) -> Scores:
     hierarchy = run.hierarchy
-    split = make_split(hierarchy, run.task, run.seed)
-    tested = train_on_split(hierarchy, split, run.settings, seed=run.seed, threads=1)
+    split = make_split(hierarchy, PROTOCOLS[run.task], run.seed)
+    tested = train_on_split(hierarchy, split, run.settings, **run.options)
     scores: Scores = {
         "accuracy": tested.accuracy,
         "validation": tested.validation_accuracy,
         "epoch": tested.epoch,
     }
     if ratings is not None:
-        by_kl = replace(tested.model, _settings=PAPER_KL)
+        by_kl = replace(tested.model, settings=run.settings.but(divergence="kl", alpha=None))
         for name, synsets in hyperlex.lookups(hierarchy.names).items():
             scores[name] = hyperlex.correlation(tested.model.divergence, ratings, synsets)
             scores[f"{name} by kl"] = hyperlex.correlation(by_kl.divergence, ratings, synsets)
     return scores
 
 
-def _path_of(run: Run) -> Path:
-    digest = code_digest(DECIDES_A_RUN)
-    description = json.dumps([run.settings.as_dict(), *run[1:], digest], sort_keys=True)
-    return cache_folder() / "runs" / f"{hashlib.sha256(description.encode()).hexdigest()[:24]}.json"
-
-
-def _kept(path: Path, wanted: Sequence[str]) -> Scores | None:
-    """An earlier run's scores, if they are there, readable and all that is wanted."""
-    try:
-        scores = json.loads(path.read_bytes())
-        return scores if all(isinstance(scores[name], int | float) for name in wanted) else None
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
-
-
-@cache
-def code_digest(patterns: tuple[str, ...]) -> str:
-    files = sorted(path for pattern in patterns for path in PACKAGE.glob(pattern))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+def _read(wanted: Sequence[str], path: Path) -> Scores | None:
+    """An earlier run's scores, if it has all that are wanted."""
+    scores = json.loads(path.read_bytes())
+    return scores if all(isinstance(scores[name], int | float) for name in wanted) else None
 
 
 _wordnet = cache(load_wordnet)

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from doe_np.api.presets import PAPER_KL, PRESETS, paper_kl
 from doe_np.experiments.baselines import SYMMETRIC_VECTORS, VECTOR_ORDER, WORD2GAUSS
 from doe_np.experiments.held_out import closure_accuracy, train_and_test
 from doe_np.experiments.report import QUOTED, Measured, Report, percent
-from doe_np.experiments.splits import make_split
 from doe_np.experiments.sweep import Scores, Sweep
-from doe_np.nested import truth_table
-from doe_np.presets import PAPER_KL, PRESETS, Settings, paper_kl
+from doe_np.graph.splits import PROTOCOLS, make_split
+from doe_np.graph.walks import truth_table
+from doe_np.model.settings import Settings
 
 S1, S1_S2_S4 = PAPER_KL.negatives, PRESETS["paper-hyperlex"].negatives
 CHOSEN = "Each run's epoch and threshold are chosen on WordNet's validation pairs."
@@ -55,7 +56,7 @@ def table1(sweep: Sweep) -> Report:
         ("KL, d = 2", 89.2, PRESETS["paper-2d"]),
     ]
     results = sweep.scores([settings for _, _, settings in methods])
-    splits = (make_split(sweep.hierarchy, "paper", seed) for seed in range(sweep.seeds))
+    splits = (make_split(sweep.hierarchy, PROTOCOLS["paper"], seed) for seed in range(sweep.seeds))
     closure = percent([closure_accuracy(sweep.hierarchy, split) for split in splits])
     rows = [{"method": "transitive closure", QUOTED: 88.2, "ours": closure}]
     for (method, published, _), runs in zip(methods, results, strict=True):
@@ -88,14 +89,16 @@ def table2(sweep: Sweep) -> Report:
         [232, 206, 193, 166, 152, 0],
     ]
     pairs = [(f, g) for g in range(6) for f in range(6) if f != g]
-    specific, general = ([part.names[row] for row in side] for side in zip(*pairs, strict=True))
+    specific, general = (
+        [part.names[concept] for concept in side] for side in zip(*pairs, strict=True)
+    )
     truth = truth_table(part.closure, len(part))
     is_true = [truth[pair] for pair in pairs]
     doubled, thresholds, right = [], [], []
     for seed in range(sweep.seeds):
         model = train_and_test(sweep.hierarchy, preset="paper-kl", seed=seed).model
         doubled.append(2 * model.divergence(specific, general))
-        thresholds.append(2 * model.threshold)
+        thresholds.append(2 * model._decision.limit())
         right.append(int(np.sum(model.is_a(specific, general) == is_true)))
     rows = [
         {

@@ -1,22 +1,19 @@
 """Models of a corpus for the text experiments, each kept as it ends so that they can share it."""
 
 import contextlib
-import hashlib
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from doe_np.checks import InputError
 from doe_np.data.downloads import locate
-from doe_np.data.files import cache_folder, make_folder
-from doe_np.experiments.sweep import Sweep, code_digest
+from doe_np.experiments.kept import place_for, recall
+from doe_np.experiments.sweep import Sweep
 from doe_np.experiments.text_sources import WIKIPEDIA
-from doe_np.model import Model, load
+from doe_np.model.loading import load
+from doe_np.model.model import Model
+from doe_np.support.errors import InputError
 from doe_np.text.api import choose_settings, open_corpus, train_on_corpus
 from doe_np.text.tokens import files_in
-
-DECIDES_A_MODEL = ("*.py", "machine/*.py", "text/*.py")
 
 
 def corpus_files(sweep: Sweep) -> list[Path]:
@@ -33,18 +30,14 @@ def word_models(sweep: Sweep, grid: list[dict[str, Any]]) -> Iterator[list[Model
         for overrides in grid:
             models = []
             for seed in range(sweep.seeds):
-                run = json.dumps([overrides, seed, stamps, code_digest(DECIDES_A_MODEL)])
-                name = hashlib.sha256(run.encode()).hexdigest()[:24]
-                path = cache_folder() / "runs" / f"{name}.npz"
-                if not sweep.fresh:
-                    with contextlib.suppress(InputError):  # missing or damaged
-                        models.append(load(path))
-                        continue
-                make_folder(path.parent)
+                path = place_for([overrides, seed, stamps], ".npz")
+                if (kept := recall(path, load, sweep.fresh)) is not None:
+                    models.append(kept)
+                    continue
                 corpus = corpus or stack.enter_context(
                     open_corpus(files, choose_settings(overrides))
                 )
-                settings = choose_settings(overrides, int(corpus.counts.sum()))
+                settings = choose_settings(overrides, length=int(corpus.counts.sum()))
                 models.append(train_on_corpus(corpus, settings, seed, sweep.jobs, progress=True))
                 models[-1].save(path)
             yield models

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import spearmanr
 
-from doe_np.checks import InputError
 from doe_np.data.downloads import fetch
 from doe_np.experiments.text_sources import BARONI, SIMILARITY
-from doe_np.machine.compiler import Floats, Ints
-from doe_np.thresholds import best_threshold, f1
+from doe_np.scoring.thresholds import best_threshold, f1
+from doe_np.support.arrays import Floats, Ints
+from doe_np.support.errors import InputError
 
 Pair = tuple[str, str, float]  # two words, and their rating or else 1 for entailment and 0 for none
 FEWEST_PAIRS = 4

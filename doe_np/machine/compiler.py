@@ -3,92 +3,144 @@
 You can read the mathematics without reading this file. To step through a kernel in a debugger, set
 NUMBA_DISABLE_JIT=1: it then runs as written, about a hundred times more slowly.
 
-A kernel never calls a function in another file. Numba renews its cache when the kernel's own file
-changes, so it would go on running the old callee.
+Numba is not imported until a kernel is called, which halves the time of a command that only asks
+a question.
 """
 
+import dis
 import functools
+import hashlib
 import os
-import threading
 import types
+import weakref
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from numbers import Number
+from pathlib import Path
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
-
-from doe_np.machine import threads
-
-Floats = NDArray[Any]  # float32 in training, float64 in gradient checks; a kernel serves both
-Ints = NDArray[np.int64]
 
 # A bare 0.5 is a float64, and would drag a float32 loop up with it at half the speed.
 # These are exact in both precisions and take on that of the other operand.
 ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
 
+# Marks a loop whose turns do not depend on each other, so that threads may share them. Numba's own
+# prange would wake the threads for each such loop. We hand each thread a part of the batch instead,
+# and it runs every loop on that part: see learning/parallel.py.
+prange = range
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# A loop whose turns do not depend on each other, so that threads may share them. This name and
-# `prefetch` get their real meanings when a kernel is compiled. Until then Numba is not even
-# imported, which halves the time of a command that only asks a question.
-prange = range
-
-
-def prefetch(table: np.ndarray, row: int) -> None:
-    """Start fetching table[row] from memory. It changes no result."""
+# For each kernel, a function that gives its compiled form.
+_builders: "weakref.WeakKeyDictionary[Any, Callable[[], Any]]" = weakref.WeakKeyDictionary()
 
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Compile `function`. Its `prange` loop is shared among threads inside `threads.shared`."""
-    builds: dict[bool, Callable[..., Result]] = {}
-    has_prange = "prange" in function.__code__.co_names
-    building = threading.Lock()
+    """Compile `function` when it is first called. It may call other kernels."""
 
     @functools.wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        parallel = has_prange and threads.state.sharing
-        if parallel not in builds:
-            with building:
-                builds[parallel] = _build(function, parallel)
-        if not parallel:
-            return builds[False](*args, **kwargs)
-        with threads.pool_lock:
-            return builds[True](*args, **kwargs)
+        return compiled()(*args, **kwargs)
 
+    _builders[call] = compiled = functools.cache(lambda: _compile(function))
     return call
 
 
-def _build(function: Any, parallel: bool) -> Callable[..., Any]:
-    if os.environ.get("NUMBA_DISABLE_JIT") == "1":
+class Bound(NamedTuple):
+    """A kernel, and the first of its arguments."""
+
+    kernel: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
+def as_bound(function: object) -> Bound | None:
+    """A kernel, or a `partial` of one, in the form that another kernel can call. Else None."""
+    arguments: tuple[Any, ...] = ()
+    if isinstance(function, functools.partial) and not function.keywords:
+        arguments, function = function.args, function.func
+    return Bound(function, arguments) if callable(function) and _is_kernel(function) else None
+
+
+@functools.cache
+def specialised(template: Any, **names: Any) -> Callable[..., Any]:
+    """A copy of a kernel in which these global names mean other kernels, types or numbers."""
+    return kernel(_with_names(template.__wrapped__, names))
+
+
+def is_compiling() -> bool:
+    return os.environ.get("NUMBA_DISABLE_JIT") != "1"
+
+
+def _is_kernel(value: object) -> bool:
+    return isinstance(value, types.FunctionType) and value in _builders
+
+
+def _with_names(function: Any, names: dict[str, Any]) -> Any:
+    return types.FunctionType(
+        function.__code__,
+        function.__globals__ | names,
+        None,
+        function.__defaults__,
+        function.__closure__,
+    )
+
+
+def _globals_used(function: Any) -> dict[str, Any]:
+    used = [each.argval for each in dis.get_instructions(function) if each.opname == "LOAD_GLOBAL"]
+    return {name: function.__globals__[name] for name in used if name in function.__globals__}
+
+
+def _compile(function: Any) -> Callable[..., Any]:
+    if not is_compiling():
         return function
     import numba
 
-    from doe_np.machine.prefetch import compiled_prefetch
+    from doe_np.machine import llvm  # importing it teaches Numba what instructions.py means
 
-    names = dict(function.__globals__)
-    if names.get("prange") is prange:
-        names["prange"] = numba.prange
-    if names.get("prefetch") is prefetch:
-        names["prefetch"] = compiled_prefetch
-    twin = types.FunctionType(
-        function.__code__, names, None, function.__defaults__, function.__closure__
-    )
-    # Numba files its cache under the function's name, so each build needs a name of its own.
-    twin.__qualname__ = function.__qualname__ + ("_parallel" if parallel else "_serial")
+    callees = {name: each for name, each in _globals_used(function).items() if _is_kernel(each)}
+    twin = _with_names(function, {name: _builders[each]() for name, each in callees.items()})
     jit = functools.partial(
         numba.njit,
-        parallel=parallel,
-        nogil=True,  # so that Python threads can run a kernel side by side
+        nogil=True,  # so that Python threads can run kernels side by side
         # Dividing by zero gives inf, as in NumPy. A test for zero would stop loops vectorising.
         error_model="numpy",
         # Sums may be reordered, so that they vectorise, and divisions by one number may share its
         # reciprocal. Full fastmath would also hide inf and NaN.
         fastmath={"reassoc", "contract", "arcp"},
     )
-    # A reader's own kernel may well call into another file, so only ours are cached.
-    ours = function.__module__.startswith("doe_np.")
+    # We can answer for our own kernels alone, and not for one that waits on other threads' writes.
+    if function.__module__.startswith("doe_np.") and function.__module__ != "doe_np.machine.relay":
+        jit = functools.partial(jit, pipeline_class=llvm.WithoutOverlap)
+    if (fingerprint := _fingerprint(function)) is None:
+        return jit(twin)
+    # Numba renews its cache only when the kernel's own file changes. It files the cache under the
+    # kernel's name, so the name has to stand for everything else that went into the machine code.
+    twin.__qualname__ = f"{function.__name__}_{fingerprint}"
     try:
-        return jit(twin, cache=ours)
+        return jit(twin, cache=True)
     except RuntimeError:  # no folder is writable
         return jit(twin)
+
+
+def _fingerprint(function: Any) -> str | None:
+    """A digest of the compiler, and of a kernel's constants and callees.
+
+    It is None if a reader's own kernel is among them, since that may depend on anything.
+    """
+    if not function.__module__.startswith("doe_np."):
+        return None
+    parts = [_source(__file__), _source(Path(__file__).with_name("llvm.py"))]
+    for name, value in _globals_used(function).items():
+        if _is_kernel(value):
+            if (inner := _fingerprint(value.__wrapped__)) is None:
+                return None
+            parts += [value.__name__, inner, _source(value.__wrapped__.__code__.co_filename)]
+        elif isinstance(value, Number | tuple | type):
+            parts.append(f"{name} = {value!r}")
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+@functools.cache
+def _source(path: str | Path) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()

@@ -8,28 +8,30 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from doe_np.checks import InputError
-from doe_np.model import Model, checked_model
-from doe_np.nested import truth_table
+from doe_np.graph.walks import truth_table
+from doe_np.model.model import Model, checked_model
+from doe_np.model.origins import FromText
 from doe_np.plots import style
 from doe_np.plots.graph import outline
-from doe_np.selection import depths
+from doe_np.support.errors import InputError
 
 MOST_DOTS, MOST_IN_A_MATRIX = 3000, 20
 
 
 def draw_depths(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
     """Draw log volume against depth, for these concepts or for all, and return a caption."""
-    checked_model(model)._hierarchy_settings("a picture of depths")
-    hierarchy = model.hierarchy
+    hierarchy = checked_model(model)._edged_hierarchy("a picture of depths")
     names = [names] if isinstance(names, str) else names
-    rows = np.array(
-        [hierarchy.row(name) for name in (model.names if names is None else names)], int
+    concepts = np.array(
+        [hierarchy.concept(name) for name in (model.names if names is None else names)], int
     )
-    if not len(rows):
+    if not len(concepts):
         raise InputError("there are no concepts to draw")
-    depth, volume = depths(hierarchy)[rows], model.log_volume([model.names[row] for row in rows])
-    is_parent, rng = np.isin(rows, hierarchy.edges[:, 1]), np.random.default_rng(0)
+    depth, volume = (
+        hierarchy.depths[concepts],
+        model.log_volume([model.names[concept] for concept in concepts]),
+    )
+    is_parent, rng = np.isin(concepts, hierarchy.edges[:, 1]), np.random.default_rng(0)
     # Shallow levels have few concepts, and a plain sample would lose them.
     levels = np.unique(depth)
     each = max(1, MOST_DOTS // len(levels))
@@ -51,9 +53,9 @@ def draw_depths(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
     ax.legend(frameon=False, markerscale=1.6, ncols=3, loc="lower right", bbox_to_anchor=(1, 1))
     style.quieten(ax)
     caption = "Each dot is a concept, moved sideways at random so that it can be seen."
-    if len(shown) < len(rows):
+    if len(shown) < len(concepts):
         caption += (
-            f" At most {each:,} are drawn at each depth; the medians are of all {len(rows):,}."
+            f" At most {each:,} are drawn at each depth; the medians are of all {len(concepts):,}."
         )
     if np.ptp(depth) and np.ptp(volume):
         from scipy.stats import spearmanr  # which takes longer to import than a picture to draw
@@ -69,12 +71,13 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
     if len(part) > MOST_IN_A_MATRIX:
         raise InputError(f"a matrix holds up to {MOST_IN_A_MATRIX} concepts; got {len(part):,}")
     order, texts = list(outline(part)), style.labels(part)
-    chosen = [part.names[row] for row in order]
+    chosen = [part.names[concept] for concept in order]
     values, yes = (
         np.array([ask(name, chosen) for name in chosen]) for ask in (model.divergence, model.is_a)
     )
     is_wrong = yes != truth_table(part.closure, len(part))[np.ix_(order, order)]
-    is_wrong &= model.counts is None  # text comes with no truth to judge by
+    has_truth = len(model.hierarchy.edges) > 0
+    is_wrong &= has_truth
     ax.imshow(yes, cmap=ListedColormap(["#F3F4F6", "#A9D3EE"]), vmin=0, vmax=1, aspect="auto")
     size = 11 if len(part) <= 8 else 9 if len(part) <= 13 else 7
     for (f, g), value in np.ndenumerate(values):
@@ -85,7 +88,7 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
             ax.add_patch(
                 Rectangle((g - 0.47, f - 0.47), 0.94, 0.94, fill=False, ec=style.WARNING, lw=2)
             )
-    labels = [texts[row] for row in order]
+    labels = [texts[concept] for concept in order]
     ax.set_xticks(range(len(part)), labels, rotation=35, ha="left", rotation_mode="anchor")
     ax.set_yticks(range(len(part)), labels)
     ax.tick_params(length=0, labelsize=size + 1, labeltop=True, labelbottom=False)
@@ -94,8 +97,10 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
         f"{is_wrong.sum()} answers, boxed in red, are wrong."
         if is_wrong.any()
         else "Every answer here is right."
-        if model.counts is None
+        if has_truth
         else "The model learnt from text, so yes means only that the two are unusually close."
+        if isinstance(model._origin, FromText)
+        else "The model has no hierarchy to judge them by."
     )
     return (
         "Is the row a kind of the column? Each cell is their divergence, in all dimensions. Blue "
@@ -105,7 +110,9 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
 
 def draw_losses(ax: Axes, model: Model) -> str:
     """Draw the loss of each epoch, and return a caption."""
-    losses = checked_model(model).losses
+    losses, is_text = checked_model(model).losses, isinstance(model._origin, FromText)
+    if not len(losses):
+        raise InputError("the model was made from arrays, so it has no training to draw")
     ax.plot(
         np.arange(1, len(losses) + 1),
         losses,
@@ -115,16 +122,16 @@ def draw_losses(ax: Axes, model: Model) -> str:
     )
     positive = losses[np.isfinite(losses) & (losses > 0)]
     has_zeros = bool(np.any(losses == 0))
-    if len(positive) and model.counts is None:
+    if len(positive) and not is_text:
         ax.set_yscale(
             "symlog", linthresh=max(positive.min(), positive.max() / 1e5)
         ) if has_zeros else ax.set_yscale("log")
-    each = "true pair" if model.counts is None else "word of the text"
+    each = "word of the text" if is_text else "true pair"
     ax.set(xlabel="epoch", ylabel=f"loss for each {each}")
     ax.set_ylim(bottom=0 if has_zeros else None)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     style.quieten(ax)
-    if model.counts is not None:
+    if is_text:
         return (
             "The training loss. A high rate flatters it, because a word has just been fitted to "
             "the passage that it is in. So it can rise as the rate falls, while the model improves."

@@ -1,20 +1,22 @@
 """Gaussians as ellipses, with a caption that says what the ellipses do and do not show."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Ellipse
 
-from doe_np.checks import InputError
-from doe_np.formulas import encapsulates
-from doe_np.gaussians import half_axes
-from doe_np.hierarchy import Hierarchy
-from doe_np.machine.compiler import Floats
-from doe_np.model import Model, checked_model
-from doe_np.nested import truth_table
+from doe_np.densities.family import chosen
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.walks import truth_table
+from doe_np.model.model import Model, checked_model
 from doe_np.plots import style
 from doe_np.plots.labelling import EllipseLabels
+from doe_np.scoring.scorer import Scorer
+from doe_np.support.arrays import Floats
+from doe_np.support.checks import real_number
+from doe_np.support.errors import InputError
 
 
 def draw_ellipses(
@@ -26,29 +28,31 @@ def draw_ellipses(
     Otherwise each ellipse is three standard deviations from its mean.
     """
     checked_model(model)
-    log_eta = model.log_eta if log_eta is None else log_eta
+    log_eta = model.log_eta if log_eta is None else real_number("log_eta", log_eta)
     part = style.shown_part(
         model.hierarchy, names, style.FEW if log_eta is None else style.MOST_SHOWN
     )
-    rows = [model.hierarchy.row(name) for name in part.names]
-    mu, log_var = model.means[rows].astype(float), model.log_variances[rows].astype(float)
-    dim = mu.shape[1]
+    concepts = [model.hierarchy.concept(name) for name in part.names]
+    family, densities = model._family, chosen(model._densities, concepts)
+    mu, dim = densities[0], family.dim
     if dim == 1:
         raise InputError("ellipses need two dimensions, and this model has one")
+    pair = np.sort(np.argsort(-mu.var(axis=0), kind="stable")[:2])
+    axes, degrees = family.ellipses(densities, pair, log_eta)
     if log_eta is None:
-        axes, wrong = 3 * np.exp(log_var / 2), np.zeros(len(part), bool)
+        axes, wrong = 3 * axes, np.zeros(len(part), bool)
         caption = (
             "Each ellipse is three standard deviations from its mean. The model answers by "
             "divergence, so a child's ellipse need not lie inside its parent's."
         )
     else:
-        model._hierarchy_settings("judging level sets")
-        verdict, wrong = _verdict(part, mu, log_var, log_eta)
-        axes = half_axes(log_var, log_eta)
+        model._edged_hierarchy("judging level sets")
+        containment = Scorer(family, family.divergence("encapsulation", log_eta), densities)
+        every_pair = np.indices((len(part), len(part))).transpose(1, 2, 0)
+        verdict, wrong = _verdict(part, containment.of_pairs(every_pair) <= 0)
         caption = f"Each ellipse is where a density is above exp({log_eta:g}). {verdict}"
         if empty := np.sum(~axes.any(axis=1)):
             caption += f" {empty} never rise so high, and an empty set is inside everything."
-    pair = np.sort(np.argsort(-mu.var(axis=0), kind="stable")[:2])
     if dim > 2:
         hidden = (
             1 - mu.var(axis=0)[pair].sum() / mu.var(axis=0).sum() if np.ptp(mu, axis=0).any() else 0
@@ -58,7 +62,7 @@ def draw_ellipses(
             f"hides {hidden:.0%} of their spread: ellipses that overlap here may be far apart in "
             "the others. A matrix shows the model's answers."
         )
-    _draw(ax, part, mu[:, pair], axes[:, pair], wrong)
+    _draw(ax, part, mu[:, pair], axes, degrees, wrong)
     ax.set_xlabel(f"dimension {pair[0] + 1}", color=style.INK, size=9)
     ax.set_ylabel(f"dimension {pair[1] + 1}", color=style.INK, size=9)
     if dim == 2 and np.allclose(np.linalg.norm(model.means, axis=1), 1, atol=1e-4):
@@ -70,29 +74,30 @@ def draw_ellipses(
     return caption + " Each axis is stretched to fill the panel; sizes are not otherwise magnified."
 
 
-def _draw(ax: Axes, part: Hierarchy, centres: Floats, axes: Floats, wrong: np.ndarray) -> None:
+def _draw(
+    ax: Axes, part: Hierarchy, centres: Floats, axes: Floats, degrees: Floats, wrong: np.ndarray
+) -> None:
     colours = style.colours(part)
-    for row in np.argsort(-axes.prod(axis=1), kind="stable"):
-        edge, dashes = (style.WARNING, "--") if wrong[row] else (colours[row], "-")
+    for concept in np.argsort(-axes.prod(axis=1), kind="stable"):
+        edge, dashes = (style.WARNING, "--") if wrong[concept] else (colours[concept], "-")
         # Clear washes would mix to grey. So fills are solid, and every outline lies above them.
-        width, height = 2 * axes[row]
-        ax.add_patch(Ellipse(centres[row], width, height, fc=style.tint(colours[row]), zorder=0))
-        ax.add_patch(Ellipse(centres[row], width, height, fc="none", ec=edge, ls=dashes, lw=1.6))
-    low, high = (centres - axes).min(axis=0), (centres + axes).max(axis=0)
+        ellipse = partial(Ellipse, centres[concept], *2 * axes[concept], angle=degrees[concept])
+        ax.add_patch(ellipse(fc=style.tint(colours[concept]), zorder=0))
+        ax.add_patch(ellipse(fc="none", ec=edge, ls=dashes, lw=1.6))
+    cos, sin = np.cos(np.radians(degrees))[:, None], np.sin(np.radians(degrees))[:, None]
+    reach = np.hypot(cos * axes, sin * axes[:, ::-1])  # along x and y
+    low, high = (centres - reach).min(axis=0), (centres + reach).max(axis=0)
     border = 0.05 * (high - low) + 1e-9
     ax.set(xlim=(low[0] - border[0], high[0] + border[0]))
     ax.set(ylim=(low[1] - border[1], high[1] + border[1]))
     size = 11 if len(part) <= 30 else 9 if len(part) <= 60 else 7
-    ax.add_artist(EllipseLabels(ax, centres, axes, style.labels(part), colours, size))
+    ax.add_artist(EllipseLabels(ax, centres, reach, style.labels(part), colours, size))
     style.quieten(ax)
 
 
-def _verdict(
-    part: Hierarchy, mu: Floats, log_var: Floats, log_eta: float
-) -> tuple[str, np.ndarray]:
+def _verdict(part: Hierarchy, inside: np.ndarray) -> tuple[str, np.ndarray]:
     """In words, how well nesting matches the hierarchy. And which concepts lie wrongly."""
     is_true = truth_table(part.closure, len(part))
-    inside = encapsulates(mu[:, None], log_var[:, None], mu, log_var, log_eta)
     wrong, true = inside != is_true, len(part.closure)
     if not wrong.any():
         return f"All {true} true pairs nest, and no false pair does.", wrong.any(axis=1)

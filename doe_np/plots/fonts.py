@@ -8,7 +8,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from doe_np.checks import InputWarning
+from doe_np.support.errors import InputWarning
 
 
 @contextmanager

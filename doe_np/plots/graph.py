@@ -5,8 +5,8 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from doe_np.hierarchy import Hierarchy
-from doe_np.model import Model, checked_model
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.model.model import Model, checked_model
 from doe_np.plots import style
 
 TOP = -1  # what a root hangs from
@@ -15,18 +15,25 @@ ARROW = {"arrowstyle": "->", "connectionstyle": "arc3,rad=0.55", "shrinkA": 7, "
 
 def draw_graph(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
     """Draw these concepts, each indented under a parent, and return a caption."""
-    checked_model(model)._hierarchy_settings("a picture of the graph")
-    whole = model.hierarchy
+    whole = checked_model(model)._edged_hierarchy("a picture of the graph")
     part = style.shown_part(whole, names)
     hangs_from, colours, texts = outline(part), style.colours(part), style.labels(part)
     indent, boxes, size = {TOP: -1}, {}, 11 if len(part) <= 12 else 8
-    for line, (row, parent) in enumerate(hangs_from.items()):
-        indent[row] = indent[parent] + 1
-        box = {"boxstyle": "round,pad=0.4", "fc": style.tint(colours[row]), "ec": colours[row]}
-        boxes[row] = ax.text(indent[row], line, texts[row], size=size, va="center", bbox=box)
+    for line, (concept, parent) in enumerate(hangs_from.items()):
+        indent[concept] = indent[parent] + 1
+        box = {
+            "boxstyle": "round,pad=0.4",
+            "fc": style.tint(colours[concept]),
+            "ec": colours[concept],
+        }
+        boxes[concept] = ax.text(
+            indent[concept], line, texts[concept], size=size, va="center", bbox=box
+        )
     skips = False
     for child, parent in part.edges.tolist():
-        is_direct = whole.row(part.names[parent]) in whole.parents.of(whole.row(part.names[child]))
+        is_direct = whole.concept(part.names[parent]) in whole.parents.of(
+            whole.concept(part.names[child])
+        )
         skips |= not is_direct
         pen: dict[str, Any] = {
             "color": style.INK,
@@ -50,13 +57,17 @@ def draw_graph(ax: Axes, model: Model, names: Iterable[str] | None = None) -> st
 
 
 def outline(part: Hierarchy) -> dict[int, int]:
-    """The rows from top to bottom, each with the parent that it hangs from: the last to appear."""
+    """The concepts from top to bottom, each with the parent it hangs from: the last to appear."""
     hangs_from: dict[int, int] = {}
-    waiting = [(row, TOP) for row in reversed(range(len(part))) if not len(part.parents.of(row))]
+    waiting = [
+        (concept, TOP)
+        for concept in reversed(range(len(part)))
+        if not len(part.parents.of(concept))
+    ]
     while waiting:
-        row, parent = waiting.pop()
-        hangs_from[row] = parent
-        for child in part.edges[part.edges[:, 1] == row, 0][::-1].tolist():
+        concept, parent = waiting.pop()
+        hangs_from[concept] = parent
+        for child in part.edges[part.edges[:, 1] == concept, 0][::-1].tolist():
             if all(other in hangs_from for other in part.parents.of(child)):
-                waiting.append((child, row))
+                waiting.append((child, concept))
     return hangs_from

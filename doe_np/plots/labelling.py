@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgb
 
-from doe_np.machine.compiler import Floats
+from doe_np.support.arrays import Floats
 
 ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 RING = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])

@@ -8,9 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from doe_np.checks import InputError
-from doe_np.data.files import PathLike, check_writable, written_atomically
-from doe_np.model import Model, checked_model
+from doe_np.model.model import Model, checked_model
 from doe_np.plots import style
 from doe_np.plots.charts import draw_depths, draw_losses, draw_matrix
 from doe_np.plots.ellipses import draw_ellipses
@@ -18,6 +16,8 @@ from doe_np.plots.fonts import lettered
 from doe_np.plots.graph import draw_graph
 from doe_np.plots.phrases import MOST_BEST, draw_phrases
 from doe_np.plots.volumes import draw_volumes
+from doe_np.support.errors import InputError
+from doe_np.support.files import PathLike, check_writable, written_atomically
 
 CAPTION_LETTERS_PER_INCH, CAPTION_LINE_INCHES = 13.5, 0.19
 
@@ -48,7 +48,7 @@ def model_figure(
     kind: str = "overview",
     subtree: str | None = None,
 ) -> Figure:
-    """For `doe-np plot`. The overview is Figure 4, or ellipses for a nested or text model."""
+    """For `doe-np plot`. The overview is Figure 4, or ellipses if nested or with no edges."""
     is_nested = model.log_eta is not None
     if subtree is not None and names is not None:
         raise InputError("give names or a subtree, and not both")
@@ -58,7 +58,7 @@ def model_figure(
     if subtree is not None:
         part = model.hierarchy.subtree(subtree)
         names = part.names if kind == "depth" else style.legible(part, max(most, 12))
-    if kind == "overview" and not is_nested and model.counts is None:
+    if kind == "overview" and not is_nested and len(model.hierarchy.edges):
         return figure4(model, names=names)
     if kind in ("depth", "training"):
         figure = Figure(figsize=(8, 5), layout="constrained")

@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from doe_np.checks import whole_number
-from doe_np.hierarchy import Hierarchy
-from doe_np.model import Model
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.model.model import Model
 from doe_np.plots import style
 from doe_np.plots.labelling import EllipseLabels
+from doe_np.support.checks import whole_number
 from doe_np.text import key_phrases
 
 MOST_BEST, OTHERS_NAMED = 8, 12

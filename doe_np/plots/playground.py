@@ -6,14 +6,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.widgets import Slider
 
-from doe_np.divergences.kl import kl_terms
-from doe_np.exercises.given import kl_gradients
-from doe_np.formulas import encapsulates, kl
-from doe_np.gaussians import half_axes
-from doe_np.machine.compiler import Floats
+from doe_np.densities.formulas import encapsulates, kl, kl_gradients
+from doe_np.densities.gaussians import half_axes
+from doe_np.densities.kl import kl_terms
 from doe_np.plots import style
 from doe_np.plots.pages import add_title
 from doe_np.plots.sketches import add_ellipse
+from doe_np.support.arrays import Floats
 
 EXTENT = np.array([6.0, 4.6])
 NARROWEST, WIDEST = 0.15, 4.0  # standard deviations

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 
-from doe_np.formulas import kl
-from doe_np.gaussians import half_axes, log_density
-from doe_np.machine.compiler import Floats
+from doe_np.densities.formulas import kl
+from doe_np.densities.gaussians import half_axes, log_density
 from doe_np.plots import style
+from doe_np.support.arrays import Floats
 
 
 def add_ellipse(ax: Axes, centre: Any, axes: Floats, colour: str, **look: Any) -> Ellipse:

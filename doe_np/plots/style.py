@@ -8,9 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from doe_np.checks import InputError
-from doe_np.hierarchy import Hierarchy
-from doe_np.selection import depths
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.support.errors import InputError
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow, which is too
 # pale for a line. Colour is never the only cue: everything is labelled.
@@ -29,7 +28,7 @@ def shown_part(hierarchy: Hierarchy, names: Iterable[str] | None, most: int = FE
     if names is None and len(hierarchy) <= most:
         return hierarchy
     if names is None and not len(hierarchy.edges):
-        raise InputError("name the words to draw; a model of text has no hierarchy to choose by")
+        raise InputError("name the words to draw; this model has no hierarchy to choose by")
     if names is None:
         names = (
             PAPER_SYNSETS
@@ -47,23 +46,23 @@ def legible(hierarchy: Hierarchy, most: int) -> list[str]:
     if len(hierarchy) <= most:
         return list(hierarchy.names)
     paths = np.ones(len(hierarchy))  # how many lead up to each concept
-    for row in reversed(hierarchy.parents_first):
-        paths[hierarchy.parents.of(row)] += paths[row]
+    for concept in reversed(hierarchy.parents_first):
+        paths[hierarchy.parents.of(concept)] += paths[concept]
     chosen: list[int] = []
     below = {int(np.argmax(paths)): 1.0}
     while below and len(chosen) < min(most, 12):
         # Each branch that is taken makes its siblings wait, so that the choice goes deep as well.
-        chosen.append(row := max(below, key=lambda row: below[row] * paths[row]))
-        siblings = hierarchy.edges[np.isin(hierarchy.edges[:, 1], hierarchy.parents.of(row)), 0]
+        chosen.append(concept := max(below, key=lambda concept: below[concept] * paths[concept]))
+        siblings = hierarchy.edges[np.isin(hierarchy.edges[:, 1], hierarchy.parents.of(concept)), 0]
         below |= {other: below[other] / 2 for other in below.keys() & set(siblings.tolist())}
-        below |= dict.fromkeys(hierarchy.edges[hierarchy.edges[:, 1] == row, 0].tolist(), 1.0)
+        below |= dict.fromkeys(hierarchy.edges[hierarchy.edges[:, 1] == concept, 0].tolist(), 1.0)
         below = {other: weight for other, weight in below.items() if other not in chosen}
-    return [hierarchy.names[row] for row in chosen]
+    return [hierarchy.names[concept] for concept in chosen]
 
 
 def colours(hierarchy: Hierarchy) -> list[str]:
     """A colour for each concept if there are enough, and otherwise one for each depth."""
-    keys = range(len(hierarchy)) if len(hierarchy) <= len(PALETTE) else depths(hierarchy).tolist()
+    keys = range(len(hierarchy)) if len(hierarchy) <= len(PALETTE) else hierarchy.depths.tolist()
     return [PALETTE[key % len(PALETTE)] for key in keys]
 
 
@@ -87,7 +86,9 @@ def labels(hierarchy: Hierarchy) -> list[str]:
     uses = Counter(map(plain, hierarchy.names))
     texts = [fitted(plain(name) if uses[plain(name)] == 1 else name) for name in hierarchy.names]
     uses = Counter(texts)
-    texts = [text if uses[text] == 1 else f"{text} #{row + 1}" for row, text in enumerate(texts)]
+    texts = [
+        text if uses[text] == 1 else f"{text} #{concept + 1}" for concept, text in enumerate(texts)
+    ]
     return [text.replace("$", r"\$") for text in texts]  # a pair of them would start mathematics
 
 

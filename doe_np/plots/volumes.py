@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from matplotlib.axes import Axes
 
-from doe_np.gaussians import log_volume
-from doe_np.model import Model, checked_model
+from doe_np.model.model import Model, checked_model
 from doe_np.plots import style
 from doe_np.plots.graph import outline
 
@@ -17,13 +16,13 @@ def draw_volumes(ax: Axes, model: Model, names: Iterable[str] | None = None) -> 
     order, volumes = list(outline(part)), model.log_volume(part.names)
     texts, colours = style.labels(part), style.colours(part)
     # A logarithm has no natural zero, so the bars start from a stated one.
-    typical = float(np.median(log_volume(model.log_variances)))
-    lengths, tints = volumes[order] - typical, [colours[row] for row in order]
+    typical = float(np.median(model._volumes))
+    lengths, tints = volumes[order] - typical, [colours[concept] for concept in order]
     bars = ax.barh(range(len(part)), lengths, left=typical, height=0.55, color=tints, alpha=0.85)
     decimals = 0 if np.ptp(volumes) > 200 else 1
-    ax.bar_label(bars, [f"{volumes[row]:.{decimals}f}" for row in order], padding=4, size=9)
+    ax.bar_label(bars, [f"{volumes[concept]:.{decimals}f}" for concept in order], padding=4, size=9)
     ax.axvline(typical, color=style.FAINT, lw=1)
-    ax.set_yticks(range(len(part)), [texts[row] for row in order])
+    ax.set_yticks(range(len(part)), [texts[concept] for concept in order])
     ax.set_ylim(max(len(part), 4) - 0.4, -0.6)
     low, high = min(volumes.min(), typical), max(volumes.max(), typical)
     room = 0.55 * (high - low) or 1.0  # for the numbers at the ends of the bars

@@ -7,19 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from doe_np.checks import InputWarning, one_of, truth_value, whole_number
-from doe_np.data.files import PathLike
-from doe_np.formulas import kl
-from doe_np.machine import threads as thread_counts
-from doe_np.machine.compiler import Floats
-from doe_np.model import Model
+from doe_np.densities.formulas import kl
+from doe_np.graph.vocabulary import vocabulary
+from doe_np.machine.threads import usable
+from doe_np.model.decisions import Threshold
+from doe_np.model.model import Model
+from doe_np.model.origins import FromText
+from doe_np.model.settings import Settings
+from doe_np.model.text_settings import TEXT_DEFAULTS
+from doe_np.support.arrays import Floats
+from doe_np.support.checks import one_of, truth_value, whole_number
+from doe_np.support.errors import InputWarning
+from doe_np.support.files import PathLike
 from doe_np.text.corpus import Corpus, read_corpus
 from doe_np.text.phrases import with_phrases
 from doe_np.text.training import train_table
-from doe_np.text_settings import PRESETS, TextSettings
-from doe_np.vocabulary import vocabulary
 
-ENOUGH_WORDS, MOST_EPOCHS = 5_000_000, 30  # a short text is read more often
+PRESETS = {"large": {"dim": 128, "negatives": 6, "margin": 3.0, "variance_rate": 2.0}}
+# A short text is read more often, until about this many words have been read.
+ENOUGH_WORDS, MOST_EPOCHS = {None: 5_000_000, "large": 140_000_000}, 30
 FEW_WORDS = 100_000
 SHARE_ACCEPTED, PAIRS_SAMPLED = 0.01, 20_000
 
@@ -44,10 +50,9 @@ def train(
     progress     Whether to show bars on standard error.
     settings     dim, epochs, window, phrases and the rest of docs/text.md.
     """
-    settings = settings if preset is None else PRESETS[one_of("preset", preset, PRESETS)] | settings
-    chosen, seed = choose_settings(settings), whole_number("seed", seed, least=0)
-    threads = None if threads is None else whole_number("threads", threads, least=1)
-    with open_corpus(files, chosen, encoding, truth_value("progress", progress)) as corpus:
+    chosen, seed = choose_settings(settings, preset), whole_number("seed", seed, least=0)
+    threads, progress = usable(threads), truth_value("progress", progress)
+    with open_corpus(files, chosen, encoding, progress, threads) as corpus:
         if (length := int(corpus.counts.sum())) < FEW_WORDS:
             warnings.warn(
                 f"there are only {length:,} words to learn from, so expect noise; real text needs "
@@ -55,28 +60,35 @@ def train(
                 InputWarning,
                 stacklevel=2,
             )
-        return train_on_corpus(corpus, choose_settings(settings, length), seed, threads, progress)
+        return train_on_corpus(
+            corpus, choose_settings(settings, preset, length), seed, threads, progress
+        )
 
 
-def choose_settings(overrides: dict[str, Any], length: int = ENOUGH_WORDS) -> TextSettings:
-    """What suits a text of this length, with `overrides` on top."""
-    epochs = max(TextSettings.epochs, min(math.ceil(ENOUGH_WORDS / length), MOST_EPOCHS))
-    return TextSettings(epochs=epochs).but(**overrides)
+def choose_settings(
+    overrides: dict[str, Any], preset: str | None = None, length: float = math.inf
+) -> Settings:
+    """What suits a text of this length, with a preset and then `overrides` on top."""
+    start = {} if preset is None else PRESETS[one_of("preset", preset, PRESETS)]
+    epochs = max(TEXT_DEFAULTS.epochs, min(math.ceil(ENOUGH_WORDS[preset] / length), MOST_EPOCHS))
+    return TEXT_DEFAULTS.but(**{"epochs": epochs} | start | overrides)
 
 
 def open_corpus(
-    files: Any, settings: TextSettings, encoding: str | None = None, progress: bool = True
+    files: Any,
+    settings: Settings,
+    encoding: str | None = None,
+    progress: bool = True,
+    threads: int | None = None,
 ) -> Corpus:
-    corpus = read_corpus(files, settings, encoding, progress)
+    corpus = read_corpus(files, settings, encoding, usable(threads), progress)
     return with_phrases(corpus, settings, progress) if settings.phrases else corpus
 
 
 def train_on_corpus(
-    corpus: Corpus, settings: TextSettings, seed: int, threads: int | None, progress: bool
+    corpus: Corpus, settings: Settings, seed: int, threads: int | None, progress: bool
 ) -> Model:
-    available = thread_counts.available()
-    threads = min(threads or available, available)
-    table, losses = train_table(corpus, settings, seed, threads, progress)
+    table, losses = train_table(corpus, settings, seed, usable(threads), progress)
     order = np.argsort(-corpus.counts, kind="stable")
     # A word's two means are two estimates of its place, and their average is the better for it.
     means = table["mu"][order]
@@ -85,9 +97,10 @@ def train_on_corpus(
     means -= means.mean(axis=0, dtype=float)  # no divergence changes, and cosines gain an origin
     log_variances = np.log(table["var"][order])
     del table
-    words = vocabulary([corpus.words[row] for row in order])
+    words = vocabulary([corpus.words[concept] for concept in order])
     threshold = _threshold(means, log_variances, np.random.default_rng(seed))
-    return Model(words, means, log_variances, threshold, losses, settings, corpus.counts[order])
+    densities, counts = (means, log_variances), corpus.counts[order]
+    return Model(words, settings, densities, Threshold(threshold), losses, FromText(counts))
 
 
 def _threshold(mu: Floats, log_var: Floats, rng: np.random.Generator) -> float:

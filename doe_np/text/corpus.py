@@ -10,19 +10,20 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from doe_np.checks import InputError
-from doe_np.machine.compiler import Ints
-from doe_np.text.tokens import WORDS_AND_MARKS, files_in, pieces_of
-from doe_np.text_settings import TextSettings
-from doe_np.vocabulary import WORDS
+from doe_np.machine.threads import in_order
+from doe_np.model.settings import Settings
+from doe_np.support.arrays import Ints
+from doe_np.support.errors import InputError
+from doe_np.text.tokens import files_in, pieces_of
+from doe_np.text.words import BREAK, GAP, numbered
 
-BREAK = -1  # the end of a line, which no window crosses
-GAP = -2  # punctuation or a rare word, which windows pass over and phrases do not
 MOST_CANDIDATES = 2_000_000  # distinct words counted at once; past this the rarest are forgotten
+MOST_THREADS = 2  # one unpacks the text while another finds its words; more would only wait
 
 
 class Corpus:
@@ -58,12 +59,12 @@ class Corpus:
 
 
 def read_corpus(
-    sources: Any, settings: TextSettings, encoding: str | None = None, progress: bool = True
+    sources: Any, settings: Settings, encoding: str | None, threads: int, progress: bool
 ) -> Corpus:
     """The text of these files and folders, less the words that are too rare."""
     files, counter, floor = files_in(sources), Counter[str](), 0
-    for piece in pieces_of(files, encoding, "counting words" if progress else None):
-        counter.update(WORDS.findall(piece))
+    for found, text in _read(files, encoding, threads, "counting words" if progress else None):
+        counter.update(dict(zip(found, np.bincount(text[text >= 0]).tolist(), strict=True)))
         while len(counter) > MOST_CANDIDATES:
             floor += 1
             for word in [word for word, count in counter.items() if count <= floor]:
@@ -80,11 +81,18 @@ def read_corpus(
             "Lower min_count (--min-count), or add text"
         )
     del counter, common
-    numbers = {word: number for number, word in enumerate(words)} | {"\n": BREAK}
-    pieces = pieces_of(files, encoding, "numbering words" if progress else None)
-    tokens = map(WORDS_AND_MARKS.findall, pieces)
-    chunks = (np.fromiter(map(numbers.get, each, repeat(GAP)), np.int64) for each in tokens)
+    numbers = {word: number for number, word in enumerate(words)}
+    chunks = (
+        np.array([*map(numbers.get, found, repeat(GAP)), GAP, BREAK])[text]  # those are -2 and -1
+        for found, text in _read(files, encoding, threads, "numbering words" if progress else None)
+    )
     return Corpus(words, _in_company(chunks))
+
+
+def _read(
+    files: list[Path], encoding: str | None, threads: int, label: str | None
+) -> Iterator[tuple[list[str], Ints]]:
+    return in_order(numbered, pieces_of(files, encoding, label), min(threads, MOST_THREADS))
 
 
 def _in_company(chunks: Iterable[Ints]) -> Iterator[Ints]:

@@ -6,8 +6,8 @@ ancestors, so a general word meets the contexts of all that is below it. No line
 
 import numpy as np
 
-from doe_np.checks import whole_number
-from doe_np.data.files import PathLike, written_atomically
+from doe_np.support.checks import whole_number
+from doe_np.support.files import PathLike, written_atomically
 
 # Each concept, its parent, and the words that go with it and with all that is below it.
 CONCEPTS = {

@@ -6,11 +6,11 @@ For a word w, a context c that stands near it and a false context n drawn at ran
 
 The energy is KL(c || w), or -2 log <w, c>. A word that ranks its contexts badly does best to widen.
 
-This is the package's only second training loop. A word has a dozen pairs and a corpus has billions,
-so the main loop's grouping and Adam would cost more than the mathematics. Here each word takes a
-plain gradient step at once, and threads share the table with no locks. Two may now and then write
-one row and spoil a step, so only a run on one thread is repeatable. A test holds each step equal to
-the one that kl.py, elk.py and losses.py give.
+The loop is learning/loop.py's, but the step is its own. A word has a dozen pairs and a corpus has
+billions, so a minibatch's slots and Adam would cost more than the mathematics. Here each word takes
+a plain gradient step at once, and threads share the table with no locks. Two may now and then write
+one row of it and spoil a step, so only a run on one thread is repeatable. A test holds each step
+equal to the one that kl.py, elk.py and the ranking loss give.
 
 Read next: training.py.
 """
@@ -20,7 +20,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from doe_np.machine.compiler import HALF, ONE, ZERO, Floats, Ints, kernel, prefetch
+from doe_np.machine.compiler import HALF, ONE, ZERO, kernel
+from doe_np.machine.instructions import prefetch
+from doe_np.support.arrays import Floats, Ints
 
 FACTORS_AT_ONCE = 64  # a product of this many variances fits a float64, and needs only one log
 PLACES_AHEAD = 6  # a row is asked for from memory just before a window reaches it
@@ -126,7 +128,7 @@ def train_windows(
                     d_log_var_c, d_log_var_w = d_joint * var_c[i], d_joint * var_w[i]
                 mu_c[i] -= step_c * d_mu_c
                 var_c[i] -= step_c * variance_rate * d_log_var_c * var_c[i]
-                word["mu"][i] += step_w * d_mu_c  # its slope is the context's, negated
+                word["mu"][i] += step_w * d_mu_c  # its gradient is the context's, negated
                 word["var"][i] -= step_w * variance_rate * d_log_var_w * var_w[i]
 
         # Bounds. Without them, any margin could be met by spreading means or shrinking variances.

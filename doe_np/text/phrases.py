@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doe_np.checks import InputError, whole_number
-from doe_np.machine.compiler import Floats, Ints
-from doe_np.model import Model
-from doe_np.progress import progress_bar
-from doe_np.text.corpus import BREAK, GAP, Corpus
+from doe_np.model.model import Model
+from doe_np.model.settings import Settings
+from doe_np.support.arrays import Floats, Ints
+from doe_np.support.checks import whole_number
+from doe_np.support.errors import InputError
+from doe_np.support.progress import progress_bar
+from doe_np.text.corpus import Corpus
 from doe_np.text.questions import checked_text_model
-from doe_np.text_settings import TextSettings
+from doe_np.text.words import BREAK, GAP
 
 ROUNDS = 2  # the second joins phrases too, for up to four words
 LEAST_BOND = 0.5  # normalised pointwise mutual information: 0 by chance, and 1 if never apart
@@ -34,15 +36,19 @@ def key_phrases(model: Model, top: int | None = None) -> list[KeyPhrase]:
 
     A score is log count less log variance, each in standard deviations from the phrases' mean.
     """
-    rows = [row for row, name in enumerate(checked_text_model(model).names) if " " in name]
-    if not rows or model.counts is None:
+    model = checked_text_model(model)
+    phrases = [word for word, name in enumerate(model.names) if " " in name]
+    if not phrases:
         raise InputError(
             "the model has no phrases; train with phrases=True (--phrases), on text that has some"
         )
-    counts, variances = model.counts[rows], np.exp(model.log_variances[rows].mean(axis=1))
+    counts, variances = (
+        np.asarray(model.counts)[phrases],
+        np.exp(model.log_variances[phrases].mean(axis=1)),
+    )
     scores = _standardised(np.log(counts)) - _standardised(np.log(variances))
     columns = (column.tolist() for column in (counts, variances, scores))
-    found = map(KeyPhrase, [model.names[row] for row in rows], *columns)
+    found = map(KeyPhrase, [model.names[word] for word in phrases], *columns)
     ranked = sorted(found, key=lambda each: (-each.score, each.variance))
     return ranked if top is None else ranked[: whole_number("top", top, least=1)]
 
@@ -51,7 +57,7 @@ def _standardised(values: Floats) -> Floats:
     return (values - values.mean()) / values.std() if np.ptp(values) else np.zeros(len(values))
 
 
-def with_phrases(corpus: Corpus, settings: TextSettings, progress: bool) -> Corpus:
+def with_phrases(corpus: Corpus, settings: Settings, progress: bool) -> Corpus:
     """A corpus in which each phrase is one token, with spaces in its name. Closes the old one."""
     for _ in range(ROUNDS):
         with corpus as old:
@@ -70,7 +76,9 @@ def with_phrases(corpus: Corpus, settings: TextSettings, progress: bool) -> Corp
             raise InputError("the text is one phrase over and over, so there is nothing to learn")
         renumbered = np.append(np.full(len(old.words), GAP), [GAP, BREAK])  # gaps and breaks stay
         renumbered[kept] = np.arange(len(kept))
-        return Corpus([old.words[row] for row in kept], (renumbered[c] for c in old.chunks(CHUNK)))
+        return Corpus(
+            [old.words[word] for word in kept], (renumbered[c] for c in old.chunks(CHUNK))
+        )
 
 
 def _pair_keys(chunk: Ints, words: int) -> Ints:
@@ -79,7 +87,7 @@ def _pair_keys(chunk: Ints, words: int) -> Ints:
     return np.where((first >= 0) & (second >= 0) & (first != second), first * words + second, -1)
 
 
-def _bonded_pairs(corpus: Corpus, settings: TextSettings, progress: bool) -> tuple[Ints, Floats]:
+def _bonded_pairs(corpus: Corpus, settings: Settings, progress: bool) -> tuple[Ints, Floats]:
     keys, counts = np.empty(0, np.int64), np.empty(0)
     label = "finding phrases" if progress else None
     with progress_bar(label, corpus.length, "token", unit_scale=True, delay=1) as bar:
@@ -95,7 +103,7 @@ def _bonded_pairs(corpus: Corpus, settings: TextSettings, progress: bool) -> tup
                 keys, counts = keys[stay], counts[stay]
             bar.update(len(chunk))
     keys, counts = keys[counts >= settings.min_count], counts[counts >= settings.min_count]
-    first, second = (corpus.counts[rows] for rows in np.divmod(keys, len(corpus.words)))
+    first, second = (corpus.counts[phrases] for phrases in np.divmod(keys, len(corpus.words)))
     total = corpus.counts.sum()
     bonds = np.log(counts * total / first / second) / -np.log(counts / total)
     return keys[bonds >= LEAST_BOND], bonds[bonds >= LEAST_BOND]

@@ -7,15 +7,15 @@ their average mean, and their average variance plus the spread of their means.
 
 import numpy as np
 
-from doe_np.api import checked_hierarchy
-from doe_np.checks import InputError, whole_number
-from doe_np.divergences.kl import KL
-from doe_np.hierarchy import Hierarchy
-from doe_np.machine.compiler import Floats, Ints
-from doe_np.model import Model
-from doe_np.scoring import Scorer
-from doe_np.text.questions import row_of
-from doe_np.vocabulary import as_token
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.training_pairs import checked_hierarchy
+from doe_np.graph.vocabulary import as_token
+from doe_np.model.model import Model
+from doe_np.model.settings import scorer_of
+from doe_np.support.arrays import Floats, Ints
+from doe_np.support.checks import whole_number
+from doe_np.support.errors import InputError
+from doe_np.text.questions import number_of
 
 LEAST_COUNT = 30  # a rarer word's Gaussian is too unsure to shape a concept's
 # One child has no spread, so each concept also gets this many of a typical spread, which is this
@@ -29,26 +29,26 @@ def place(model: Model, word: str, hierarchy: Hierarchy, top: int = 5) -> dict[s
 
     If the hierarchy has the word already, the parents that it has there are not used.
     """
-    row, top = row_of(model, word), whole_number("top", top, least=1)
+    number, top = number_of(model, word), whole_number("top", top, least=1)
     words, nodes = shared_words(model, checked_hierarchy(hierarchy))
-    own = nodes[words == row]
+    own = nodes[words == number]
     is_other = ~np.isin(nodes, own)
-    concepts, (costs,) = parent_costs(model, hierarchy, words[is_other], nodes[is_other], [row])
+    concepts, (costs,) = parent_costs(model, hierarchy, words[is_other], nodes[is_other], [number])
     best = [at for at in np.argsort(costs) if concepts[at] not in own][:top]
     return {hierarchy.names[concepts[at]]: float(costs[at]) for at in best}
 
 
 def shared_words(model: Model, hierarchy: Hierarchy) -> tuple[Ints, Ints]:
-    """The rows in each of the words that both have. A WordNet word is its commonest sense."""
+    """The words that both have, as each one numbers them. A WordNet word is its commonest sense."""
     naming = hierarchy.naming
     nodes = {as_token(word.replace("_", " ")): min(of)[1] for word, of in naming.senses.items()}
     if not nodes:
         labels = naming.aliases.get("label", naming.names)
-        nodes = {as_token(label): row for row, label in enumerate(labels)}
+        nodes = {as_token(label): concept for concept, label in enumerate(labels)}
     common = np.flatnonzero(np.asarray(model.counts) >= LEAST_COUNT)
-    pairs = [(row, nodes[model.names[row]]) for row in common if model.names[row] in nodes]
-    words, rows = np.reshape(np.array(pairs, np.int64), (-1, 2)).T
-    return words, rows
+    pairs = [(word, nodes[model.names[word]]) for word in common if model.names[word] in nodes]
+    words, nodes_of_words = np.reshape(np.array(pairs, np.int64), (-1, 2)).T
+    return words, nodes_of_words
 
 
 def parent_costs(
@@ -73,5 +73,5 @@ def parent_costs(
     spread = trust * spread + (1 - trust) * TYPICAL_SPREAD * model.means[words].var(axis=0)
     log_var = np.log(average(np.exp(model.log_variances[children])) + spread)
     tables = np.vstack([model.means[new], mu]), np.vstack([model.log_variances[new], log_var])
-    divergences = Scorer(KL, *tables).as_specific(np.arange(len(new)))[:, len(new) :]
+    divergences = scorer_of(model.settings, tables).as_specific(np.arange(len(new)))[:, len(new) :]
     return concepts, divergences - SIZE_BONUS * np.log(sizes)

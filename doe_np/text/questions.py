@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doe_np.checks import InputError, one_of, whole_number
-from doe_np.formulas import elk
-from doe_np.machine.compiler import Floats, Ints
-from doe_np.model import Model, checked_model
+from doe_np.densities.formulas import elk
+from doe_np.model.model import Model, checked_model
+from doe_np.model.origins import FromText
+from doe_np.support.arrays import Floats, Ints
+from doe_np.support.checks import one_of, whole_number
+from doe_np.support.errors import InputError
 
 MEASURES = ("means", "distributions")
 
@@ -29,23 +31,25 @@ class Entailment(NamedTuple):
 
 def neighbours(model: Model, word: str, top: int = 10) -> list[Neighbour]:
     """The `top` words with the nearest means, the broadest first."""
-    row, top = row_of(model, word), whole_number("top", top, least=1)
-    cosines = cosine(model.means, model.means[row])
-    rows = [other for other in np.argsort(-cosines)[: top + 1] if other != row][:top]
-    names = [model.names[other] for other in rows]
-    found = map(Neighbour, names, cosines[rows].tolist(), model.breadth(names).tolist())
+    concept, top = number_of(model, word), whole_number("top", top, least=1)
+    cosines = cosine(model.means, model.means[concept])
+    concepts = [other for other in np.argsort(-cosines)[: top + 1] if other != concept][:top]
+    names = [model.names[other] for other in concepts]
+    found = map(Neighbour, names, cosines[concepts].tolist(), model.breadth(names).tolist())
     return sorted(found, key=lambda neighbour: -neighbour.breadth)
 
 
 def similarity(model: Model, one: str, other: str, by: str = "means") -> float:
     """The cosine between two words' means, or between their whole "distributions". At most 1."""
-    f, g = (np.array(row_of(model, word)) for word in (one, other))
+    f, g = (np.array(number_of(model, word)) for word in (one, other))
     return float(similarities(model, f, g, one_of("measure", by, MEASURES)))
 
 
 def entails(model: Model, one: str, other: str) -> Entailment:
     """Which of two words lies better inside the other. It does not say that either is a kind."""
-    one, other = (model.names[row] for row in [row_of(model, one), row_of(model, other)])
+    one, other = (
+        model.names[concept] for concept in [number_of(model, one), number_of(model, other)]
+    )
     there, back = model.divergence([one, other], [other, one]).tolist()
     if back < there:
         return Entailment(other, one, back, there)
@@ -58,7 +62,9 @@ def similarities(model: Model, f: Ints, g: Ints, by: str) -> Floats:
 
     def log_product(a: Ints, b: Ints) -> Floats:
         tables = (model.means, model.log_variances)
-        return -0.5 * elk(*(table[rows].astype(float) for rows in (a, b) for table in tables))
+        return -0.5 * elk(
+            *(table[concepts].astype(float) for concepts in (a, b) for table in tables)
+        )
 
     # <f, g> / sqrt(<f, f> <g, g>), where <f, g> is the integral of f g.
     return np.exp(log_product(f, g) - (log_product(f, f) + log_product(g, g)) / 2)
@@ -74,12 +80,13 @@ def cosine(one: Floats, other: Floats) -> Floats:
 def checked_text_model(model: object) -> Model:
     """`model`, if it is one and was trained on text."""
     model = checked_model(model)
-    if model.counts is None:
+    if not isinstance(model._origin, FromText):
         raise InputError(
-            "this model was trained on a hierarchy, not on text; ask it is-a, nearest or breadth"
+            "this model was trained on a hierarchy or made from arrays, not on text;"
+            " ask it is-a, nearest or breadth"
         )
     return model
 
 
-def row_of(model: Model, word: str) -> int:
-    return checked_text_model(model).hierarchy.row(word)
+def number_of(model: Model, word: str) -> int:
+    return checked_text_model(model).hierarchy.concept(word)

@@ -1,4 +1,4 @@
-"""From files to lower-case words, a piece at a time, so that a file of any size fits in memory."""
+"""From files to lower-case text, a piece at a time, so that a file of any size fits in memory."""
 
 import io
 import json
@@ -8,15 +8,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from doe_np.checks import InputError
-from doe_np.data.files import about_file
 from doe_np.data.readers.decoding import MARKS, PACKERS, UNPACKING_ERRORS
-from doe_np.progress import progress_bar
-from doe_np.vocabulary import WORD, folded
+from doe_np.graph.vocabulary import folded
+from doe_np.support.errors import InputError
+from doe_np.support.files import about_file
+from doe_np.support.progress import progress_bar
 
 PIECE, LONGEST_ARTICLE = 1 << 20, 1 << 24  # in characters
-# A hyphen is left out, so that "well-known" can be found as a phrase.
-WORDS_AND_MARKS = re.compile(rf"{WORD}|[^ \t-]")
 BINARY = "it is a binary file, or UTF-16 that needs --encoding"
 WIKI_TAG = re.compile(r'<doc id="[^\n]{0,2000}?">|</doc>')
 

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import doe_np as doe
-from doe_np import api
+from doe_np.api import training
 from doe_np.cli import main
 from doe_np.experiments.catalogue import EXPERIMENTS
 
@@ -65,7 +65,7 @@ def test_ctrl_c_keeps_the_earlier_model(run, monkeypatch):
     def interrupted(*args, **kwargs):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(api, "train", interrupted)
+    monkeypatch.setattr(training, "train", interrupted)
     assert run("train wordnet:cat.n.01 -o pets.npz").exit_code == 130
     assert "dog" in doe.load("pets.npz").names
 

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 import doe_np as doe
-from doe_np import training
 from doe_np.cli import main
+from doe_np.learning.loop import Ordering
 
 SHOP = "Shop > Shoes > Other\nShop > Hats > Other\nShop > Hats > $5 & $10\nShop > Hats > =1+1\n"
 
@@ -73,7 +73,7 @@ def test_a_plain_word_says_which_senses_it_used(run):
 
 def test_ctrl_c_then_resume_then_add_to_the_model(run, monkeypatch):
     run("train shop.txt -o whole.npz --epochs 50")
-    steps, real = iter(range(20)), training.train_step
+    steps, real = iter(range(20)), Ordering.learn
 
     def interrupted(*arguments):
         if next(steps, None) is None:
@@ -81,7 +81,7 @@ def test_ctrl_c_then_resume_then_add_to_the_model(run, monkeypatch):
         return real(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(training, "train_step", interrupted)
+        patch.setattr(Ordering, "learn", interrupted)
         stopped = run("train shop.txt -o shop.npz --epochs 50")
     assert stopped.exit_code == 130 and "--resume" in stopped.stderr
     assert run("train shop.txt -o shop.npz --epochs 50 --resume").exit_code == 0

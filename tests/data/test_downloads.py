@@ -1,14 +1,15 @@
 import gzip
 import hashlib
-import io
-import urllib.request
+import http.server
+import threading
 import zipfile
+from functools import partial
 
 import pytest
 
 import doe_np as doe
 from doe_np.data.downloads import Source, fetch, locate
-from doe_np.data.files import cache_folder
+from doe_np.support.files import cache_folder
 
 SOURCE = Source(
     "set/a.txt", "https://data.invalid/a.zip", hashlib.sha256(b"ok").hexdigest(), "a.txt"
@@ -21,13 +22,21 @@ def own_folder(tmp_path, monkeypatch):
     (tmp_path / "set").mkdir()
 
 
-def serve_once(monkeypatch, content):
-    response = io.BytesIO()
-    with zipfile.ZipFile(response, "w") as archive:
-        archive.writestr("a.txt", content)
-    response.seek(0)
-    responses = [response]
-    monkeypatch.setattr(urllib.request, "urlopen", lambda *args, **kwargs: responses.pop())
+@pytest.fixture
+def web(tmp_path):
+    """A folder, and the address at which it is served."""
+    (folder := tmp_path / "web").mkdir()
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield folder, f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def zipped(web, content, member="a.txt"):
+    with zipfile.ZipFile(web[0] / "a.zip", "w") as archive:
+        archive.writestr(member, content)
+    return SOURCE._replace(url=web[1] + "a.zip")
 
 
 def test_the_users_folder_comes_first_and_is_checked(tmp_path):
@@ -38,15 +47,18 @@ def test_the_users_folder_comes_first_and_is_checked(tmp_path):
         fetch(SOURCE)
 
 
-def test_a_download_is_cached(monkeypatch):
-    serve_once(monkeypatch, b"ok")
-    assert fetch(SOURCE) == fetch(SOURCE) == b"ok"
+def test_a_download_is_cached(web, capfd):
+    assert fetch(source := zipped(web, b"ok")) == b"ok"
+    (web[0] / "a.zip").unlink()
+    assert fetch(source) == b"ok" and "known_hash" not in capfd.readouterr().err
 
 
-def test_a_wrong_download_is_not_kept(monkeypatch):
-    serve_once(monkeypatch, b"other")
-    with pytest.raises(doe.InputError, match="sha256"):
-        fetch(SOURCE)
+@pytest.mark.parametrize(
+    ("content", "member", "cause"), [(b"other", "a.txt", "sha256"), (b"ok", "b.txt", "its member")]
+)
+def test_a_wrong_download_is_not_kept(web, content, member, cause):
+    with pytest.raises(doe.InputError, match=cause):
+        fetch(zipped(web, content, member))
     assert not cache_folder().exists()
 
 
@@ -56,11 +68,12 @@ def test_with_no_network_it_says_what_to_put_where(tmp_path):
     assert SOURCE.url in str(failure.value) and str(tmp_path / SOURCE.path) in str(failure.value)
 
 
-def test_parts_are_joined_in_order_and_kept_gzipped(monkeypatch):
-    source = Source("set/b.gz", "https://data.invalid/", SOURCE.sha256, parts=("o", "k"))
+def test_parts_are_joined_in_order_and_kept_gzipped(web):
+    source = Source("set/b.gz", web[1], SOURCE.sha256, parts=("o", "k"))
     with pytest.raises(doe.InputError, match="put o to k, joined in order and gzipped, at"):
         locate(source)
-    monkeypatch.setattr(urllib.request, "urlopen", lambda url, **_: io.BytesIO(url[-1].encode()))
+    for part in source.parts:
+        (web[0] / part).write_text(part)
     path = locate(source)
     assert gzip.decompress(path.read_bytes()) == fetch(source) == b"ok"
     path.write_bytes(path.read_bytes()[:-5])

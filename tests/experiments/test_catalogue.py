@@ -5,11 +5,11 @@ import json
 
 import pytest
 
+from doe_np.api.presets import PAPER_KL
 from doe_np.experiments import hyperlex, tables
 from doe_np.experiments.catalogue import EXPERIMENTS
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Sweep
-from doe_np.presets import PAPER_KL
 
 RATINGS = [("poodle", "dog", 6), ("dog", "canine", 5), ("dog", "wolf", 2), ("dog", "pug", 1)]
 ROWS = {"data": 6, "settings": 5, "claims": 6, "honest": 5, "table1": 8, "table3": 7, "table4": 18}

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import doe_np as doe
+from doe_np.api.presets import PAPER_KL
 from doe_np.experiments import train_and_test
 from doe_np.experiments.held_out import closure_accuracy, train_on_split
-from doe_np.experiments.splits import Labelled, Split, make_split, pair_for_each_path
-from doe_np.presets import PAPER_KL
+from doe_np.graph.splits import PROTOCOLS, Labelled, Split, make_split, pair_for_each_path
 
 
 def counted(*arrays):
@@ -24,19 +24,19 @@ def test_the_paper_counts_paths(wordnet):
 
 
 def test_the_papers_split_divides_the_paths(mammals):
-    train, validation, test = make_split(mammals, "paper", seed=0)
+    train, validation, test = make_split(mammals, PROTOCOLS["paper"], seed=0)
     assert counted(train, validation.true, test.true) == counted(pair_for_each_path(mammals))
 
 
 def test_the_honest_split_has_no_twins_and_no_wrong_labels(mammals):
-    train, validation, test = make_split(mammals, "honest", seed=0)
+    train, validation, test = make_split(mammals, PROTOCOLS["honest"], seed=0)
     assert counted(train, validation.true, test.true) == counted(mammals.closure)
     itself = np.column_stack([np.arange(len(mammals))] * 2)
     assert max(counted(mammals.closure, itself, validation.false, test.false).values()) == 1
 
 
 def test_test_pairs_decide_neither_the_epoch_nor_the_threshold(mammals):
-    split, settings = make_split(mammals, "honest", seed=0), PAPER_KL.but(epochs=150)
+    split, settings = make_split(mammals, PROTOCOLS["honest"], seed=0), PAPER_KL.but(epochs=150)
     one = train_on_split(mammals, split, settings, seed=0)
     other = train_on_split(
         mammals, split._replace(test=Labelled(*split.test[::-1])), settings, seed=0
@@ -55,6 +55,15 @@ def test_the_closure_baseline_follows_chains_of_training_pairs():
 
 def test_paper_kl_learns_all_of_wordnet(wordnet):
     assert train_and_test(wordnet, preset="paper-kl", epochs=6, progress=False).accuracy > 0.91
+
+
+def test_on_epoch_sees_each_model_and_the_best_of_them_is_kept(mammals):
+    seen = {}
+    options = {"preset": "paper-kl", "epochs": 8, "progress": False}
+    tested = train_and_test(mammals, on_epoch=seen.__setitem__, **options)
+    assert [(n, len(model.losses)) for n, model in seen.items()] == [(n, n) for n in range(1, 9)]
+    assert seen[tested.epoch] is tested.model and not np.array_equal(seen[1].means, seen[2].means)
+    assert tested.accuracy == train_and_test(mammals, **options).accuracy
 
 
 def test_bad_requests_are_named(pets, mammals):

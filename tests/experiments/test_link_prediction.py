@@ -3,12 +3,12 @@ import os
 import numpy as np
 import pytest
 
-from doe_np import runs
+from doe_np.api import pieces
 from doe_np.experiments import link_prediction as module
 from doe_np.experiments.sweep import Sweep
-from doe_np.hierarchy import Hierarchy
-from doe_np.negatives import Sampler
-from doe_np.pair_set import PairSet
+from doe_np.graph.false_pairs import FalsePairs, filtered, mixed
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.pair_set import PairSet
 
 
 @pytest.fixture
@@ -16,7 +16,8 @@ def parts(wordnet, rng, monkeypatch):
     """A small split, made as the published one was."""
     tree = wordnet.subtree("canine.n.02")
     implied = rng.permutation(tree.closure[~tree.parents.contains(tree.closure)])
-    spoil = Sampler(tree.closure, len(tree), {"s1": 10}, filtered=True)
+    kinds = FalsePairs(tree.closure, len(tree))
+    spoil = filtered(mixed(kinds, {"s1": 10}), kinds)
     parts = {"valid": implied[-60:], "test": implied[-120:-60]}
     parts |= {f"{name}_neg": spoil(true, rng)[0] for name, true in parts.items()}
     for share in module.SHARES:
@@ -29,7 +30,9 @@ def parts(wordnet, rng, monkeypatch):
 def test_training_sees_only_the_listed_pairs_and_still_predicts_the_others(parts, monkeypatch):
     known = []
     monkeypatch.setattr(Hierarchy, "closure", None)
-    monkeypatch.setattr(runs, "Sampler", lambda *args: known.append(args[0]) or Sampler(*args))
+    monkeypatch.setattr(
+        pieces, "FalsePairs", lambda *args: known.append(args[0]) or FalsePairs(*args)
+    )
     ours, _, *quoted = module.link_prediction(Sweep(jobs=1)).rows
     assert [len(pairs) for pairs in known[::2]] == [
         len(parts[f"train_{s}percent"]) for s in (10, 25)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from doe_np.experiments.reconstruction import rank_ancestors
-from doe_np.pair_set import PairSet
+from doe_np.graph.pair_set import PairSet
 
 
 def test_ranks_by_hand():
@@ -20,11 +20,11 @@ def test_a_model_that_tells_nothing_apart_gains_nothing_from_ties():
 def test_precision_agrees_with_walking_down_each_ranking(wordnet, rng):
     tree = wordnet.subtree("feline.n.01")
     table, ancestors = rng.random((len(tree), len(tree))), PairSet(tree.closure, len(tree))
-    rows, precisions = np.unique(tree.closure[:, 0]), []
-    for row in rows:
-        is_true = [g in ancestors.of(row) for g in np.argsort(table[row]) if g != row]
+    concepts, precisions = np.unique(tree.closure[:, 0]), []
+    for concept in concepts:
+        is_true = [g in ancestors.of(concept) for g in np.argsort(table[concept]) if g != concept]
         hits = [np.mean(is_true[: at + 1]) for at, true in enumerate(is_true) if true]
         precisions.append(np.mean(hits))
-    assert rank_ancestors(table.__getitem__, ancestors, rows)[1] == pytest.approx(
+    assert rank_ancestors(table.__getitem__, ancestors, concepts)[1] == pytest.approx(
         np.mean(precisions)
     )

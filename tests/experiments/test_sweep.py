@@ -4,11 +4,12 @@ from dataclasses import replace
 import pytest
 
 import doe_np as doe
-from doe_np.data.files import cache_folder
+from doe_np.api.presets import PAPER_KL
+from doe_np.experiments import kept
 from doe_np.experiments import sweep as module
 from doe_np.experiments.baselines import VECTOR_ORDER
 from doe_np.experiments.sweep import Sweep
-from doe_np.presets import PAPER_KL
+from doe_np.support.files import cache_folder
 
 SMALL = Sweep(seeds=2, jobs=1, root="canine.n.02")
 GRID = [PAPER_KL.but(epochs=3), VECTOR_ORDER.but(epochs=3)]
@@ -42,8 +43,17 @@ def test_a_kept_run_is_not_trusted_if_damaged_or_made_by_other_code(trained, mon
     first = SMALL.scores(GRID)
     next((cache_folder() / "runs").iterdir()).write_text('{"accuracy": ')
     assert SMALL.scores(GRID) == first and len(trained) == 5
-    monkeypatch.setattr(module, "code_digest", lambda patterns: "edited")
+    monkeypatch.setattr(kept, "code_digest", lambda package: "edited")
     assert SMALL.scores(GRID) == first and len(trained) == 9
+
+
+def test_a_change_to_any_file_that_trains_makes_other_code(tmp_path):
+    digests = [kept.code_digest.__wrapped__(tmp_path)]
+    for name in ("learning/adam.py", "a/new/folder/file.py", "data/nouns.xz", "plots/style.py"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(name)
+        digests.append(kept.code_digest.__wrapped__(tmp_path))
+    assert len(set(digests)) == 4 and digests[-1] == digests[-2]
 
 
 def test_processes_and_a_dask_cluster_give_the_same_scores():

@@ -34,8 +34,10 @@ def test_dragging_and_stretching_change_the_terms_and_the_verdict(playground):
     (mu_f, mu_g), (log_var_f, log_var_g) = playground.mu, playground.log_var
     assert f"= {doe.kl(mu_f, log_var_f, mu_g, log_var_g):.2f} nats" in titles(playground)
     assert "f is not inside g" in titles(playground)
-    slope = (mu_f - mu_g) / np.exp(log_var_g)
-    assert f"mu_f {slope[0]:.2f} {slope[1]:.2f}" in " ".join(playground.readout.get_text().split())
+    gradient = (mu_f - mu_g) / np.exp(log_var_g)
+    assert f"mu_f {gradient[0]:.2f} {gradient[1]:.2f}" in " ".join(
+        playground.readout.get_text().split()
+    )
 
 
 def test_a_click_on_nothing_moves_nothing_and_a_handle_stays_in_reach(playground):

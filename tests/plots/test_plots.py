@@ -1,4 +1,3 @@
-import dataclasses
 import itertools
 
 import numpy as np
@@ -8,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 
 import doe_np as doe
+from doe_np.densities.gaussians import log_density
 from doe_np.experiments.claims import random_tree
-from doe_np.gaussians import log_density
 from doe_np.plots import (
     draw_depths,
     draw_ellipses,
@@ -44,7 +43,7 @@ def test_forty_labels_do_not_collide():
 
 def test_labels_of_ellipses_that_coincide_do_not_collide(pet_model):
     same = np.zeros_like(pet_model.means)
-    figure = figure4(dataclasses.replace(pet_model, means=same, log_variances=same))
+    figure = figure4(doe.from_arrays(pet_model.names, same, same, pet_model.hierarchy))
     assert_legible(figure, figure.axes[1], 5)
 
 
@@ -125,7 +124,7 @@ def test_the_matrix_shows_each_divergence_and_boxes_the_wrong_answers(pet_model,
     assert "Every answer here is right" in draw_matrix(ax, pet_model, ["dog", "mammal"])
     shown = float(ax.texts[2].get_text())  # the row dog, and the column mammal
     assert shown == pytest.approx(pet_model.divergence("dog", "mammal"), rel=0.05)
-    credulous = dataclasses.replace(pet_model, threshold=np.inf)
+    credulous = pet_model.with_threshold(1e30)
     assert "14 answers" in draw_matrix(ax, credulous) and len(ax.patches) == 14
 
 

@@ -5,6 +5,7 @@ import io
 import json
 import lzma
 import os
+import re
 import tracemalloc
 
 import numpy as np
@@ -13,10 +14,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import doe_np as doe
+from doe_np.graph.vocabulary import WORD, WORDS
+from doe_np.model.text_settings import TEXT_DEFAULTS
 from doe_np.text import corpus, phrases, tokens
 from doe_np.text.api import open_corpus
-from doe_np.text.corpus import BREAK, GAP
-from doe_np.text_settings import TextSettings
+from doe_np.text.words import BREAK, GAP, numbered
 
 TEXT = "The caf\N{LATIN SMALL LETTER E WITH ACUTE}, the dog.\nA well-known dog\n"
 LINES = ["the caf\N{LATIN SMALL LETTER E WITH ACUTE} the dog", "a well known dog"]
@@ -30,7 +32,9 @@ def read(tmp_path):
     def lines_of(content, encoding=None, **options):
         path = tmp_path / "text"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        with open_corpus(path, TextSettings(**{"min_count": 1} | options), encoding, False) as text:
+        with open_corpus(
+            path, TEXT_DEFAULTS.but(**{"min_count": 1} | options), encoding, False
+        ) as text:
             numbers = np.concatenate(list(text.chunks(7)))
         assert text.counts.tolist() == [np.sum(numbers == row) for row in range(len(text.words))]
         names = {BREAK: "\n", GAP: ""} | dict(enumerate(w.replace(" ", "+") for w in text.words))
@@ -56,6 +60,15 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_words(form, read):
     assert read(FORMS[form]) == LINES
+
+
+@given(st.text() | st.text("ab \t\n-.\xe9\u0301\N{DOG FACE}", max_size=300))
+def test_the_kernel_finds_what_a_regular_expression_does(text):
+    words, numbers = numbered(text)
+    tokens = re.findall(rf"{WORD}|[^ \t-]", text)
+    expected = [t if WORDS.fullmatch(t) else BREAK if t == "\n" else GAP for t in tokens]
+    assert [words[number] if number >= 0 else number for number in numbers] == expected
+    assert words == list(dict.fromkeys(WORDS.findall(text)))
 
 
 def test_an_encoding_can_be_named(read):
@@ -153,7 +166,7 @@ def test_memory_does_not_grow_with_a_corpus_on_one_line(
     for copies in (2, 20):
         (tmp_path / "line").write_text(line * copies)
         tracemalloc.start()
-        chosen = TextSettings(phrases=with_phrases, min_count=5 * copies)
+        chosen = TEXT_DEFAULTS.but(phrases=with_phrases, min_count=5 * copies)
         with open_corpus(tmp_path / "line", chosen, progress=False):
             peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from doe_np.divergences.base import Batch
-from doe_np.divergences.elk import ELK
-from doe_np.divergences.kl import KL
-from doe_np.losses import ranking_loss
+from doe_np.densities.divergence import Batch
+from doe_np.densities.elk import ELK
+from doe_np.densities.kl import KL
+from doe_np.learning.more_losses import ranking_loss
 from doe_np.text.kernel import Rules, empty_table, train_windows
 
 WORDS, D = 8, 70  # more dimensions than go into one product

@@ -11,6 +11,7 @@ from scipy.stats import norm
 import doe_np as doe
 from doe_np import plots
 from doe_np.text import placing
+from doe_np.text.api import choose_settings
 from doe_np.text.generated import CONCEPTS, GENERIC, TOPICAL, lineage
 from doe_np.text.training import chances_to_keep, make_urn
 
@@ -43,8 +44,13 @@ def test_one_thread_is_repeatable_and_two_learn_as_well(toy_text):
 
 
 def test_keywords_override_the_preset(toy_text):
-    settings = train(toy_text, preset="large", dim=50, epochs=1)._settings
+    settings = train(toy_text, preset="large", dim=50, epochs=1).settings
     assert (settings.dim, settings.negatives) == (50, 6)
+
+
+def test_a_short_text_is_read_more_often_and_most_often_by_the_large_preset():
+    epochs = [choose_settings({}, p, n).epochs for p in (None, "large") for n in (1e5, 16e6, 42e6)]
+    assert epochs == [30, 5, 5, 30, 9, 5]
 
 
 def test_key_phrases_are_the_planted_ones(word_model):
@@ -130,7 +136,7 @@ def test_a_model_of_text_comes_back_whole(word_model, tmp_path):
     assert type(loaded) is doe.Model
     for model in (word_model, loaded):
         assert model.senses("High-Tide") == model.senses("high_tide") == ["high tide"]
-    for field in ("names", "means", "log_variances", "threshold", "losses", "counts", "_settings"):
+    for field in ("names", "means", "log_variances", "threshold", "losses", "counts", "settings"):
         np.testing.assert_array_equal(getattr(loaded, field), getattr(word_model, field))
 
 

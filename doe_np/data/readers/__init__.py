@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doe_np.checks import InputError, InputWarning, one_of, truth_value
-from doe_np.data.files import PathLike, about_file
 from doe_np.data.readers import cells, lists, outlines
 from doe_np.data.readers.decoding import read_text
 from doe_np.data.readers.detection import detect, has_level_columns
@@ -17,8 +15,11 @@ from doe_np.data.readers.draft import Draft, Options
 from doe_np.data.readers.json_trees import read_json
 from doe_np.data.readers.obo import read_obo
 from doe_np.data.readers.tables import read_table
-from doe_np.hierarchy import Hierarchy
-from doe_np.naming import tidy
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.naming import tidy
+from doe_np.support.checks import one_of, truth_value
+from doe_np.support.errors import InputError, InputWarning
+from doe_np.support.files import PathLike, about_file
 
 LAYOUTS = ("edges", "ids", "paths", "outline", "obo", "json")
 

@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from doe_np.checks import InputError
 from doe_np.data.readers.headers import columns_named
-from doe_np.naming import tidy
+from doe_np.graph.naming import tidy
+from doe_np.support.errors import InputError
 
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 SAMPLE_ROWS = 500

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from doe_np.checks import InputError
-from doe_np.data.files import PathLike
+from doe_np.support.errors import InputError
+from doe_np.support.files import PathLike
 
 MOST_BYTES = 256 * 2**20  # some ten million edges
 PACKERS: dict[bytes, Callable[..., Any]] = {

@@ -2,11 +2,11 @@
 
 import re
 
-from doe_np.checks import InputError
 from doe_np.data.readers import lists, outlines
 from doe_np.data.readers.draft import Draft, Options
 from doe_np.data.readers.headers import columns_named
 from doe_np.data.readers.markers import entries_of
+from doe_np.support.errors import InputError
 
 
 def detect(text: str, delimiter: str | None, options: Options) -> str:

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from doe_np.checks import InputError
-from doe_np.hierarchy import Hierarchy
-from doe_np.naming import distinct_names
-from doe_np.selection import acyclic
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.naming import distinct_names
+from doe_np.support.errors import InputError
 
 NO_PARENT = {"", "0", "-1", "-", "null", "none", "na", "n/a", "nan", "\\n", "#n/a"}
 
@@ -113,4 +112,4 @@ class Draft:
         for name in names:
             if (other := spellings.setdefault(name.casefold(), name)) != name:
                 self.count("names that differ only in case, kept apart", f"{other} and {name}")
-        return acyclic(Hierarchy(names, list(self._edges), aliases)), self.notes()
+        return Hierarchy(names, list(self._edges), aliases).acyclic(), self.notes()

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from typing import Any
 
-from doe_np.checks import InputError
 from doe_np.data.readers.cells import Row
 from doe_np.data.readers.draft import Draft, Options
 from doe_np.data.readers.headers import words_of
 from doe_np.data.readers.tables import read_table
-from doe_np.naming import tidy
+from doe_np.graph.naming import tidy
+from doe_np.support.errors import InputError
 
 MOST_NESTING = 200  # Python's parser recurses, and this is within its reach on every version
 FIELDS = {

@@ -4,10 +4,10 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from doe_np.checks import InputError
 from doe_np.data.readers.cells import Row
 from doe_np.data.readers.draft import Draft
-from doe_np.naming import tidy
+from doe_np.graph.naming import tidy
+from doe_np.support.errors import InputError
 
 
 def lines_of(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from doe_np.checks import InputError
-from doe_np.naming import tidy
+from doe_np.graph.naming import tidy
+from doe_np.support.errors import InputError
 
 Line = tuple[int, str]  # its number, and its text
 Entry = tuple[int, int, str]  # its number, its depth and its name

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from doe_np.checks import InputError
 from doe_np.data.readers.draft import Draft
-from doe_np.naming import tidy
+from doe_np.graph.naming import tidy
+from doe_np.support.errors import InputError
 
 # A value ends at a comment or a {qualifier}, each after a space, unless a backslash protects it.
 TRAILER = re.compile(r"\s+(!.*|\{[^{}]*=[^{}]*\}\s*(!.*)?)$")

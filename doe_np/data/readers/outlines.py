@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from doe_np.checks import InputError
 from doe_np.data.readers.cells import items_of
 from doe_np.data.readers.draft import Draft
 from doe_np.data.readers.lists import lines_of
 from doe_np.data.readers.markers import HEADING, Entry, Line, entries_of, has_sections
+from doe_np.support.errors import InputError
 
 BULLET = re.compile(r"\s*([-*+]|\(?(\d+|[a-z])[.)])[ \t]+\S")
 BRANCH = re.compile(r"[ |\xa0]*[+\\|`]-{2,} ?(?=[^-+|: ])")

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 
-from doe_np.checks import InputError
 from doe_np.data.readers.cells import Row, items_of
 from doe_np.data.readers.draft import NO_PARENT, Draft
+from doe_np.support.errors import InputError
 
 WHOLE = re.compile(r"(-?\d+)(\.0+)?")
 CODE = re.compile(r"\d+(\.\d+)*\.?")

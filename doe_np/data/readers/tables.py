@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from doe_np.checks import InputError, unknown
 from doe_np.data.readers import levels
 from doe_np.data.readers.cells import Row
 from doe_np.data.readers.draft import NO_PARENT, Draft, Options
 from doe_np.data.readers.headers import PLURAL, Columns, columns_named, words_of
 from doe_np.data.readers.lists import read_path_cells
 from doe_np.data.readers.rows import WHOLE, has_codes, read_codes, read_edges, read_ids, split_lists
+from doe_np.support.errors import InputError, unknown
 
 MOST_TITLE_ROWS = 10
 

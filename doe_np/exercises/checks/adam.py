@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from doe_np.adam import BETA1, BETA2, EPSILON, textbook_adam
 from doe_np.exercises.answers import Answers, Mistake, Part, flatten, shown
 from doe_np.exercises.slips import UNKNOWN, close
-from doe_np.machine.compiler import Floats
+from doe_np.learning import adam
+from doe_np.learning.adam import BETA1, BETA2, EPSILON
+from doe_np.support.arrays import Floats
 
 RATE = 0.1
 FIRST_STEPS = {  # as multiples of the rate. Adam's is 1, whatever the gradient
@@ -27,7 +28,8 @@ def adam_step(
 ) -> None:
     state.t += 1
     for arrays in zip(weights, state.m, state.v, gradients, strict=True):
-        textbook_adam(*arrays, rate, state.t)
+        w, m, v, gradient = map(np.atleast_2d, arrays)
+        adam.adam_step(w, m, v, gradient, rate, state.t)
 
 
 def _stepped(answers: Answers, *case: Any) -> tuple[Floats, SimpleNamespace]:

@@ -8,7 +8,7 @@ import numpy as np
 from doe_np.exercises.answers import Answers, Mistake, Part, Skipped
 from doe_np.exercises.given import RESULTS, SEEDS
 from doe_np.exercises.slips import close
-from doe_np.machine.compiler import Floats
+from doe_np.support.arrays import Floats
 
 PARTS_OF_A_SPLIT = ("train", "validation", "test")
 

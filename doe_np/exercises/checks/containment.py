@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from doe_np.densities.formulas import encapsulates, kl
+from doe_np.densities.gaussians import half_axes
 from doe_np.exercises.answers import Answers, Mistake, Part, shown
-from doe_np.formulas import encapsulates, kl
-from doe_np.gaussians import half_axes
-from doe_np.machine.compiler import Floats
+from doe_np.support.arrays import Floats
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

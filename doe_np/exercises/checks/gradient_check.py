@@ -4,7 +4,7 @@ import numpy as np
 
 from doe_np.exercises.answers import Answers, Mistake, Part, shown
 from doe_np.exercises.slips import UNKNOWN, close
-from doe_np.machine.compiler import Floats
+from doe_np.support.arrays import Floats
 
 
 def check_differences(answers: Answers) -> str:

@@ -17,11 +17,11 @@ from typing import Any
 
 import numpy as np
 
+from doe_np.densities.formulas import BLOCKS
 from doe_np.exercises.answers import Answers, Mistake, Part, Skipped, at
 from doe_np.exercises.given import kl_gradients
 from doe_np.exercises.slips import Case, Question, close
-from doe_np.gradcheck import BLOCKS
-from doe_np.machine.compiler import Floats, Ints
+from doe_np.support.arrays import Floats, Ints
 
 
 def kl_slots(pairs: Ints, mu: Floats, log_var: Floats) -> Floats:

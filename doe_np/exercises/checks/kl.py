@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from doe_np.divergences.kl import kl_terms
+from doe_np.densities.formulas import kl
+from doe_np.densities.kl import kl_terms
 from doe_np.exercises.answers import Answers, Part
 from doe_np.exercises.slips import EASY_PAIRS, Impostor, Question, random_pairs, settle_terms
-from doe_np.formulas import kl
 
 RAW = "A log variance is used as if it were a variance. var = exp(log_var)."
 # Each formula takes mu_f, log_var_f, mu_g and log_var_g, here called m, a, n and b.

@@ -4,12 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from doe_np.divergences.base import Terms
-from doe_np.divergences.kl import kl_terms
+from doe_np.densities.divergence import Terms
+from doe_np.densities.formulas import BLOCKS
+from doe_np.densities.kl import kl_terms
 from doe_np.exercises.answers import Answers, Part
 from doe_np.exercises.slips import EASY_PAIRS, Impostor, Question, random_pairs, settle_terms
-from doe_np.gradcheck import BLOCKS, term_slopes
-from doe_np.machine.compiler import Floats
+from doe_np.learning.gradcheck import term_gradients
+from doe_np.support.arrays import Floats
 
 HALF = {("every term", 2): "The half in front of KL belongs in its gradient too."}
 MEANS = {
@@ -36,7 +37,7 @@ def check(answers: Answers, position: int) -> str:
     block = BLOCKS[position]
 
     def slopes(*case: Floats) -> Terms:
-        return term_slopes(kl_terms, case, position)
+        return term_gradients(kl_terms, case, position)
 
     def by_variance(term: str, *case: Floats) -> Floats:
         return slopes(*case)[term] / np.exp(case[position])

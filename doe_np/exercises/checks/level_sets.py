@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from doe_np import gaussians
+from doe_np.densities import gaussians
 from doe_np.exercises.answers import Answers, Mistake, Part, shown
 from doe_np.exercises.slips import Question, close
-from doe_np.machine.compiler import Floats
+from doe_np.support.arrays import Floats
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

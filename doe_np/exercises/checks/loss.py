@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from doe_np import losses
 from doe_np.exercises.answers import Answers, Part
 from doe_np.exercises.slips import Formula, Question, close, over
-from doe_np.machine.compiler import Floats, Ints
-from doe_np.minibatch import sum_slots
+from doe_np.learning import losses
+from doe_np.learning.minibatch import sum_slots
+from doe_np.learning.more_losses import ranking_loss
+from doe_np.support.arrays import Floats, Ints
 
 GAMMA, MARGIN = 2.0, 10.0
 TRUE = {"below gamma": 1.0, "above gamma": 5.0}
@@ -65,9 +66,9 @@ def check_loss(answers: Answers) -> None:
     slips: dict[str, Formula] = {
         "A false pair below gamma gets a push. Its penalty is flat at 0 there, so it has no slope: "
         "this is Eq. 7's dead zone.": no_dead_zone,
-        ranking: partial(order_loss, loss=losses.ranking_loss),
+        ranking: partial(order_loss, loss=ranking_loss),
         f"{ranking} gamma is missing too.": lambda t, f, _, m: order_loss(
-            t, f, 0.0, m, losses.ranking_loss
+            t, f, 0.0, m, ranking_loss
         ),
         "gamma is never taken off.": lambda true, false, _, m: order_loss(true, false, 0.0, m),
         "d_false has the wrong sign. As a false pair's D rises, the loss falls.": flipped,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from doe_np.exercises.answers import Answers, Mistake, Part
-from doe_np.hierarchy import Hierarchy
+from doe_np.graph.hierarchy import Hierarchy
 
 Children = dict[str, list[str]]
 GRAPHS = {  # each edge is child>parent

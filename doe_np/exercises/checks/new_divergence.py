@@ -4,7 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from doe_np.divergences.base import Terms
+from doe_np.densities.divergence import Terms
+from doe_np.densities.formulas import BLOCKS, renyi
+from doe_np.densities.gaussians import log_density
 from doe_np.exercises.answers import Answers, Mistake, Part
 from doe_np.exercises.slips import (
     EASY_PAIRS,
@@ -15,10 +17,8 @@ from doe_np.exercises.slips import (
     random_pairs,
     settle_terms,
 )
-from doe_np.formulas import renyi
-from doe_np.gaussians import log_density
-from doe_np.gradcheck import BLOCKS, central_differences, term_slopes
-from doe_np.machine.compiler import Floats
+from doe_np.learning.gradcheck import central_differences, term_gradients
+from doe_np.support.arrays import Floats
 
 GRID, SPACING = np.linspace(-16, 16, 161, retstep=True)  # ample, for so smooth an integrand
 
@@ -93,14 +93,14 @@ def check_value(answers: Answers) -> str:
 
 def check_gradient(answers: Answers, position: int) -> str:
     def slopes(*case: Floats) -> Terms:
-        return term_slopes(integrals, case, position)
+        return term_gradients(integrals, case, position)
 
     def ask(*case: Floats, finite: bool = True) -> Floats:
         found = answers.call("cauchy_schwarz_gradients", *case, like=case, finite=finite)
         return found.reshape(4, -1)[position]
 
     def slope(position: int, *case: Floats) -> Floats:
-        return np.sum(list(term_slopes(integrals, case, position).values()), axis=0)
+        return np.sum(list(term_gradients(integrals, case, position).values()), axis=0)
 
     question = Question(ask, partial(slope, position), EASY_PAIRS)
     misplaced = {

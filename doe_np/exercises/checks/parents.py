@@ -7,7 +7,7 @@ import numpy as np
 from doe_np.exercises.answers import Answers, Mistake, Part
 from doe_np.exercises.given import kl_gradients
 from doe_np.exercises.slips import Question
-from doe_np.machine.compiler import Floats
+from doe_np.support.arrays import Floats
 
 MU, VAR = np.array([0.5, -1.0, 1.0]), np.array([0.5, 0.1, 0.1])
 SECOND_THOUGHTS = {  # by whether KL is reversed, and the variance that was predicted

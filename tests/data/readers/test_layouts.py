@@ -11,7 +11,6 @@ import pytest
 
 import doe_np as doe
 from doe_np.data.readers import read_file
-from doe_np.selection import roots
 
 PETS = {("dog", "mammal"), ("cat", "mammal"), ("mammal", "animal")}
 NESTED = {"name": "mammal", "children": [{"name": "dog", "size": 1}, {"name": "cat"}]}
@@ -167,7 +166,7 @@ def real_file(name):
 @pytest.mark.parametrize("name", REAL)
 def test_a_real_file_has_its_known_counts(name):
     hierarchy, _, _, upside_down = read_file(real_file(name), **NEEDS.get(name, {}))
-    assert (len(hierarchy), len(hierarchy.edges), len(roots(hierarchy))) == REAL[name]
+    assert (len(hierarchy), len(hierarchy.edges), sum(hierarchy.depths == 0)) == REAL[name]
     assert upside_down is None
 
 

@@ -38,15 +38,15 @@ def test_from_python_every_note_is_a_warning(tmp_path):
 def test_a_shared_label_lists_names_that_can_be_pasted_back(contents, by_id, read):
     hierarchy = read(contents).hierarchy
     with pytest.raises(doe.InputError, match="'Other' means 3 concepts") as error:
-        hierarchy.row("Other")
+        hierarchy.concept("Other")
     listed = str(error.value).splitlines()[1:]
-    assert len({hierarchy.row(line) for line in listed}) == 3
-    assert hierarchy.parents.of(hierarchy.row(by_id)).tolist() == [hierarchy.row("Hats")]
+    assert len({hierarchy.concept(line) for line in listed}) == 3
+    assert hierarchy.parents.of(hierarchy.concept(by_id)).tolist() == [hierarchy.concept("Hats")]
 
 
 def test_an_id_that_is_another_concepts_label_reaches_its_own_concept(read):
     hierarchy = read("id,name,parent\n1,top,\n2,1,1\n").hierarchy
-    assert hierarchy.names == ("top", "1 [2]") and hierarchy.row("1") == 0
+    assert hierarchy.names == ("top", "1 [2]") and hierarchy.concept("1") == 0
 
 
 def test_ids_with_points_on_purpose_are_left_alone(read):

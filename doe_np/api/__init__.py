@@ -1,0 +1,1 @@
+"""`doe.train` and its kin: presets, checkpoints, growing and evaluating."""

@@ -1,0 +1,88 @@
+"""`doe.from_arrays`: a model of Gaussians that were trained somewhere else."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from doe_np.api.presets import choose_settings
+from doe_np.api.runs import LARGEST_LOG_VARIANCE
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.training_pairs import checked_hierarchy
+from doe_np.machine.threads import available
+from doe_np.model.decisions import decision_for
+from doe_np.model.model import Model
+from doe_np.model.origins import FromArrays
+from doe_np.model.settings import scorer_of
+from doe_np.scoring.thresholds import threshold_over_all_pairs
+from doe_np.support.arrays import Floats, Ints
+from doe_np.support.checks import real_number
+from doe_np.support.errors import InputError
+
+
+def from_arrays(
+    names: Iterable[str],
+    means: ArrayLike,
+    log_variances: ArrayLike,
+    hierarchy: Hierarchy | None = None,
+    threshold: float | None = None,
+) -> Model:
+    """A model that answers by KL. Both arrays are (concepts, d), in the order of `names`.
+
+    `hierarchy` has the same names, in any order. With no `threshold`, one is fitted to it as
+    `train` would. With neither, the model can rank but not say yes or no.
+    """
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise InputError(f"names is a list with a name for each concept; got {names!r:.60}")
+    named = Hierarchy([str(name) if isinstance(name, np.str_) else name for name in names], [])
+    mu, log_var = (
+        _table("means", means, len(named)),
+        _table("log_variances", log_variances, len(named)),
+    )
+    if mu.shape != log_var.shape:
+        raise InputError(f"means has shape {mu.shape}, and log_variances has {log_var.shape}")
+    if np.abs(log_var).max() >= LARGEST_LOG_VARIANCE:
+        raise InputError(
+            f"log_variances must lie within {LARGEST_LOG_VARIANCE} of 0; are they the variances "
+            "themselves?"
+        )
+    if hierarchy is not None:
+        named = _in_order_of(named, checked_hierarchy(hierarchy))
+    pairs = named.closure if len(named.edges) else named.edges  # which are then empty
+    own = {"dim": mu.shape[1], "unit_means": False}
+    settings = choose_settings(None, max(len(pairs), 1), own, len(named))
+    if threshold is not None:
+        threshold = real_number("threshold", threshold)
+    elif len(pairs):
+        scorer, rng = scorer_of(settings, (mu, log_var)), np.random.default_rng(0)
+        threshold = threshold_over_all_pairs(scorer, pairs, rng, available())
+    decision = decision_for(settings, threshold)
+    return Model(named, settings, (mu, log_var), decision, np.empty(0), FromArrays())
+
+
+def _table(name: str, values: ArrayLike, concept_count: int) -> Floats:
+    """A copy. It is float64 unless it came as float32, so that no digit is lost."""
+    try:
+        table = np.asarray(values)
+    except ValueError:  # a ragged list
+        table = np.empty(0, object)
+    if table.dtype.kind not in "iuf":
+        raise InputError(f"{name} must be an array of real numbers")
+    if table.ndim != 2 or len(table) != concept_count or not table.size:
+        raise InputError(
+            f"{name} must have shape ({concept_count}, d), for those names; got {table.shape}"
+        )
+    if not np.isfinite(table).all():
+        raise InputError(f"{name} has NaN or infinity in it")
+    return np.array(table, np.float32 if table.dtype == np.float32 else float, order="C")
+
+
+def _in_order_of(named: Hierarchy, hierarchy: Hierarchy) -> Hierarchy:
+    for name in sorted(set(named.names) ^ set(hierarchy.names))[:1]:
+        has, lacks = ("names", "hierarchy") if name in named.names else ("hierarchy", "names")
+        raise InputError(
+            f"{name!r} is in {has} and not in {lacks}; they must have the same concepts"
+        )
+    order: Ints = np.array([hierarchy.concept(name) for name in named.names])
+    names, aliases = hierarchy.naming.only(order.tolist())
+    return Hierarchy(names, np.argsort(order)[hierarchy.edges], aliases)

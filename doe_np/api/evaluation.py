@@ -1,0 +1,102 @@
+"""Prediction, as against fit: pairs that training never saw, or pairs that someone labelled."""
+
+from typing import Any
+
+import numpy as np
+
+from doe_np.api.pairs import score_pairs
+from doe_np.api.presets import choose_settings, with_suited_rate
+from doe_np.api.runs import trained_scorer
+from doe_np.data.pairs import Pairs
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.pair_set import PairSet
+from doe_np.graph.splits import FROM_CLOSURE, FROM_EDGES, make_split
+from doe_np.model.model import Model
+from doe_np.scoring.reports import Scores, tally
+from doe_np.scoring.thresholds import answers, f1, validated
+from doe_np.support.checks import truth_value
+from doe_np.support.errors import InputError
+
+
+def evaluate(subject: Hierarchy | Model, labelled: Pairs | None = None, **options: Any) -> Scores:
+    """Score a model on labelled pairs, or else train again with some pairs held out.
+
+    `labelled` is a file, or (specific, general, whether it is so) for each pair, and `options` are
+    then `score_pairs`'s. Without it they are preset, seed, threads, progress and the settings; a
+    model lends its hierarchy and its settings.
+    """
+    if labelled is None:
+        return _held_out(subject, **options)
+    if not isinstance(subject, Model):
+        raise InputError("labelled pairs are for judging a trained Model, so train one first")
+    rows = [
+        row
+        for row in score_pairs(subject, labelled, labelled=True, **options)
+        if row.is_a is not None
+    ]
+    said, truth = (
+        np.array(column, bool) for column in ([r.is_a for r in rows], [r.label for r in rows])
+    )
+    scores, baseline = tally(said[truth], said[~truth]), tally(truth[truth], ~truth[~truth])
+    lines = [
+        f"On {len(rows):,} labelled pairs, {truth.sum():,} of them true: {scores.figures()}",
+        f"Accuracy {np.mean(said == truth):.3f}. Always saying yes would get an F1 of "
+        f"{baseline.f1:.3f}.",
+        "The threshold is the model's own. Any of these pairs that it was trained on measure fit.",
+    ]
+    return scores._replace(summary="\n".join(lines), baseline_f1=baseline.f1)
+
+
+def _held_out(
+    subject: Hierarchy | Model,
+    preset: str | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Scores:
+    if isinstance(subject, Model):
+        hierarchy, lent = subject._edged_hierarchy("holding pairs out"), subject.settings
+    else:
+        hierarchy, lent = subject, None
+    closure = truth_value("closure", settings.get("closure", lent is None or lent.closure))
+    train, validation, test = make_split(hierarchy, FROM_CLOSURE if closure else FROM_EDGES, seed)
+    if lent is not None and preset is None:
+        chosen = with_suited_rate(lent.but(**settings), settings, len(train))
+    else:
+        chosen = choose_settings(preset, len(train), settings, len(hierarchy))
+    if chosen.log_eta is not None:
+        raise InputError("the nested preset trains on every pair, so none can be held out")
+    # Training is told of no held-out pair. But it does not call false what its own pairs imply.
+    implied = Hierarchy(hierarchy.names, train).closure
+    scorer = trained_scorer(
+        chosen,
+        train,
+        len(hierarchy),
+        seed=seed,
+        threads=threads,
+        label="training" if progress else None,
+        known=implied if closure else train,
+    )
+    yes_to_true, yes_to_false = answers(scorer, test, validated(scorer, validation, f1)[0])
+    follows = PairSet(implied, len(hierarchy)).contains(test.true)
+    scores, baseline = tally(yes_to_true, yes_to_false), tally(follows, np.zeros(0, bool))
+    lines = [
+        f"Trained on {len(train):,} true pairs. Tested on {len(test.true):,} others, and "
+        f"{len(test.false):,} false pairs; as many again chose the threshold.",
+        f"  The model:                {scores.figures()}",
+        f"  Following the graph:      {baseline.figures()}",
+        _beyond_the_graph(yes_to_true[~follows]),
+        *["So few test pairs say little: another seed may differ widely."] * (len(test.true) < 30),
+    ]
+    return scores._replace(summary="\n".join(lines), baseline_f1=baseline.f1)
+
+
+def _beyond_the_graph(found: np.ndarray) -> str:
+    """`found` has the model's answer to each true pair that no chain of training pairs implies."""
+    if not len(found):
+        return "Every true pair in the test follows from a chain of training pairs."
+    return (
+        f"True pairs in the test that follow from no chain of training pairs: {len(found):,}. "
+        f"The model found {found.sum():,}."
+    )

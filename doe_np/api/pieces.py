@@ -1,0 +1,93 @@
+"""From settings to the pieces that the loop takes: an optimiser, and a task."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from doe_np.densities.divergence import Divergence
+from doe_np.graph.false_pairs import FalsePairs, Sampler, filtered, mixed
+from doe_np.learning import own_pieces
+from doe_np.learning.adam import Adam
+from doe_np.learning.loop import Ordering, Task
+from doe_np.learning.losses import Loss
+from doe_np.learning.minibatch import Objective
+from doe_np.learning.nested import Nesting
+from doe_np.learning.optimizer import Adagrad, Optimizer, Sgd
+from doe_np.learning.parallel import ParallelOrdering
+from doe_np.learning.parallel_step import can_compose
+from doe_np.learning.sparse_adam import SparseAdam
+from doe_np.model.hierarchy_settings import LOSSES, NotSaved
+from doe_np.model.settings import Settings, divergence_of, family_of
+from doe_np.support.arrays import Floats, Ints
+from doe_np.support.errors import InputError
+
+FEW_CONCEPTS = 150  # a batch mentions most of so few, and the sparse Adam would save nothing
+# Below these, compiling a whole step, or starting a thread for each epoch, does not pay.
+FEWEST_TO_COMPOSE, FEWEST_TO_SHARE = 2000, 20_000  # true pairs
+
+
+def make_optimizer(settings: Settings, weights: Floats, pairs: int) -> Optimizer:
+    """It takes `weights` for its own."""
+    is_nested = settings.log_eta is not None
+    steps = settings.epochs * (1 if is_nested else math.ceil(pairs / settings.batch_size))
+    last = 0.0 if settings.decay else settings.learning_rate
+    rates = np.linspace(settings.learning_rate, last, steps, endpoint=False)
+    chosen = _at_hand(settings, "optimizer")
+    if callable(chosen):
+        return own_pieces.CheckedOptimizer(chosen, weights, rates)
+    adam = Adam if len(weights) <= FEW_CONCEPTS else SparseAdam
+    kinds: dict[str, Any] = {"adam": adam, "sgd": Sgd, "adagrad": Adagrad}
+    return kinds[chosen](weights, rates)
+
+
+def make_task(
+    settings: Settings,
+    true_pairs: Ints,
+    known: Ints,
+    concept_count: int,
+    optimizer: Optimizer,
+    threads: int,
+) -> Task:
+    family = family_of(settings)
+    if settings.log_eta is not None:
+        goals = {name: settings[name] for name in ("log_eta", "beta", "gamma", "margin")}
+        return Nesting(family, true_pairs, concept_count, steps=settings.epochs, **goals)
+    divergence = divergence_of(settings)
+    if isinstance(settings.divergence, Divergence):
+        divergence = own_pieces.checked_divergence(divergence)
+    sampler = _sampler(settings, FalsePairs(known, concept_count))
+    objective = Objective(family, divergence, _loss(settings))
+    task = Ordering(objective, true_pairs, sampler, settings.batch_size)
+    # The two tasks draw and round differently, so the number of threads has no say in which runs.
+    is_large = len(true_pairs) >= FEWEST_TO_SHARE
+    # A step that holds someone's own kernel is not cached, and has to be compiled on every run.
+    is_cached = not isinstance(settings.divergence, Divergence)
+    is_worth_it = is_large or (is_cached and len(true_pairs) >= FEWEST_TO_COMPOSE)
+    if is_worth_it and can_compose(family, divergence, optimizer):
+        return ParallelOrdering(task, threads if is_large else 1)
+    return task
+
+
+def _loss(settings: Settings) -> Loss:
+    if callable(chosen := _at_hand(settings, "loss")):
+        return own_pieces.checked_loss(chosen)
+    return partial(LOSSES[chosen], gamma=settings.gamma, margin=settings.margin)
+
+
+def _sampler(settings: Settings, kinds: FalsePairs) -> Sampler:
+    if callable(chosen := _at_hand(settings, "negatives")):
+        sampler = own_pieces.checked_sampler(chosen, kinds.concept_count)
+    else:
+        sampler = mixed(kinds, chosen)
+    return filtered(sampler, kinds) if settings.filter_negatives else sampler
+
+
+def _at_hand(settings: Settings, name: str) -> Any:
+    if isinstance(value := settings[name], NotSaved):
+        raise InputError(
+            f"the model was trained with {name}={value.name}, whose code is not in its file; to "
+            f"train again, pass {name}= from Python"
+        )
+    return value

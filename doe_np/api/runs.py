@@ -1,0 +1,140 @@
+"""From settings to a running loop with a progress bar, for `doe.train` and the experiments."""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from doe_np.api.checkpoints import Checkpoint
+from doe_np.api.pieces import make_optimizer, make_task
+from doe_np.densities.divergence import Densities
+from doe_np.densities.family import Family, empty_tables
+from doe_np.learning.loop import train_epochs
+from doe_np.learning.optimizer import Holding, Optimizer
+from doe_np.learning.own_pieces import Overflowed
+from doe_np.machine.threads import usable
+from doe_np.model.settings import Settings, family_of, scorer_of
+from doe_np.scoring.scorer import CONCEPTS_AT_ONCE, Scorer
+from doe_np.support.arrays import Floats, Ints
+from doe_np.support.checks import whole_number
+from doe_np.support.errors import InputError
+from doe_np.support.progress import progress_bar
+
+BYTES_FOR_A_WEIGHT, BYTES_FOR_A_PAIR = 16, 80
+LARGEST_LOG_VARIANCE = 87  # exp(87) fills a float32
+
+
+class Epoch(NamedTuple):
+    """Where training stands. Call `densities` before asking for the next epoch."""
+
+    number: int
+    losses: list[float]  # of each epoch so far
+    densities: Callable[[], Densities]  # of every concept
+
+
+class Start(NamedTuple):
+    """Weights to begin from for some concepts, and for every concept whether it is held still."""
+
+    concepts: Ints
+    weights: Floats
+    is_held: np.ndarray
+
+
+def run_epochs(
+    settings: Settings,
+    true_pairs: Ints,
+    concept_count: int,
+    *,
+    seed: int,
+    threads: int | None = None,
+    label: str | None = None,
+    known: Ints | None = None,
+    start: Start | None = None,
+    checkpoint: Checkpoint | None = None,
+) -> Iterator[Epoch]:
+    """Train, and yield after each epoch. With a `label`, show a bar on standard error.
+
+    `known` is what the sampler takes to be true, if that is more than `true_pairs`.
+    """
+    seed, threads, family = whole_number("seed", seed, 0), usable(threads), family_of(settings)
+    _check_memory(concept_count * family.width, len(true_pairs))
+    weights = family.initial_weights(concept_count, settings.beta, np.random.default_rng([seed, 0]))
+    if start:
+        weights[start.concepts] = start.weights
+    optimizer = make_optimizer(settings, weights, len(true_pairs))
+    optimizer = Holding(optimizer, start.is_held) if start else optimizer
+    del weights  # which an optimiser may replace
+    losses = checkpoint.restore(optimizer) if checkpoint else []
+    known = true_pairs if known is None else known
+    task = make_task(settings, true_pairs, known, concept_count, optimizer, threads)
+
+    def densities() -> Densities:
+        try:
+            return _densities(family, optimizer, concept_count)
+        except Overflowed:
+            raise _diverged(settings, checkpoint) from None
+
+    to_come = range(len(losses) + 1, settings.epochs + 1)
+    with progress_bar(label, settings.epochs, "epoch", initial=len(losses)) as bar:
+        bar.set_postfix_str("compiling, if this is the first run")
+        try:
+            for value in train_epochs(task, optimizer, to_come, seed):
+                if math.isnan(value):
+                    raise Overflowed
+                losses.append(value)
+                if checkpoint and len(losses) < settings.epochs:
+                    checkpoint.save_if_due(optimizer, losses)
+                bar.set_postfix_str(f"loss {value:.4g}", refresh=False)
+                bar.update()
+                yield Epoch(len(losses), losses, densities)
+        except Overflowed:
+            raise _diverged(settings, checkpoint) from None
+
+
+def trained_scorer(
+    settings: Settings, true_pairs: Ints, concept_count: int, **options: Any
+) -> Scorer:
+    """Train to the last epoch. `options` are those of `run_epochs`."""
+    *_, last = run_epochs(settings, true_pairs, concept_count, **options)
+    return scorer_of(settings, last.densities())
+
+
+def check_on_epoch(on_epoch: object) -> None:
+    if on_epoch is not None and not callable(on_epoch):
+        raise InputError(f"on_epoch must be a function of (number, model); got {on_epoch!r}")
+
+
+def _densities(family: Family, optimizer: Optimizer, concept_count: int) -> Densities:
+    """A few at a time, so that the weights are never in memory twice."""
+    tables = empty_tables(family.tables, concept_count, np.float32)
+    for first in range(0, concept_count, CONCEPTS_AT_ONCE):
+        last = min(first + CONCEPTS_AT_ONCE, concept_count)
+        some = tuple(table[first:last] for table in tables)
+        family.forward(optimizer.read(np.arange(first, last)), *some)
+        is_in_range = np.all(np.abs(family.log_variances(some)) < LARGEST_LOG_VARIANCE)
+        if not (is_in_range and np.isfinite(some[0]).all()):
+            raise Overflowed
+    return tables
+
+
+def _check_memory(weights: int, pairs: int) -> None:
+    """Refuse now what the system would otherwise kill later, with no message."""
+    needed = BYTES_FOR_A_WEIGHT * weights + BYTES_FOR_A_PAIR * pairs
+    with suppress(AttributeError, OSError):  # Windows does not say
+        if needed > (memory := os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")) > 0:
+            raise InputError(
+                f"training needs about {needed / 1e9:,.0f} GB, and this machine has "
+                f"{memory / 1e9:.0f}; try a smaller dim, or a part of the hierarchy"
+            )
+
+
+def _diverged(settings: Settings, checkpoint: Checkpoint | None) -> InputError:
+    if checkpoint:  # going on from it would only overflow again
+        checkpoint.path.unlink(missing_ok=True)
+    return InputError(
+        f"training overflowed; try a learning_rate below {settings.learning_rate:g} "
+        f"or a beta nearer to 1 than {settings.beta:g}"
+    )

@@ -1,0 +1,121 @@
+"""Pairs to ask about, from a file or a list: the specific concept first, and perhaps a label."""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from doe_np.data.readers import cells
+from doe_np.data.readers.decoding import read_text
+from doe_np.data.readers.draft import Draft, Options
+from doe_np.data.readers.headers import columns_named, words_of
+from doe_np.data.readers.tables import split_header
+from doe_np.graph.naming import Naming
+from doe_np.support.errors import InputError, InputWarning
+from doe_np.support.files import PathLike, about_file
+
+Pairs = PathLike | Iterable[Sequence[Any]]
+LABELS = dict.fromkeys(("1", "1.0", "true", "yes", "y", "t"), True)
+LABELS |= dict.fromkeys(("0", "0.0", "-1", "false", "no", "n", "f"), False)
+LABEL_TITLES = ("label", "is a", "truth", "answer", "gold", "true")
+PLAIN_HEADERS = (["word1", "word2"], ["word 1", "word 2"], ["f", "g"])
+
+
+class Pair(NamedTuple):
+    specific: str
+    general: str
+    label: bool | None
+
+
+def known_pairs(
+    naming: Naming,
+    source: Pairs,
+    *,
+    labelled: bool,
+    skip_unknown: bool = False,
+    encoding: str | None = None,
+) -> tuple[list[Pair], list[int]]:
+    """Every pair, in order, and the places of those whose names are both known."""
+    is_file = isinstance(source, str | os.PathLike)
+    known: list[int] = []
+    errors: list[str] = []
+    with about_file(source) if is_file else nullcontext():  # type: ignore[arg-type]
+        pairs = _read(source, encoding, labelled) if is_file else _listed(source, labelled)
+        for place, (where, pair) in enumerate(pairs):
+            try:
+                for name in pair[:2]:
+                    naming.concepts(name, suggest=not errors)
+                known.append(place)
+            except InputError as error:
+                errors.append(f"{where}: {error}")
+                if not skip_unknown:
+                    hint = " (--skip-unknown passes over such rows)" * is_file
+                    raise InputError(errors[0] + hint) from None
+        if not pairs:
+            raise InputError("there are no pairs")
+        if not known:
+            raise InputError(f"the model knows none of its pairs; {errors[0]}")
+    if errors:
+        message = f"{len(errors):,} of {len(pairs):,} pairs were skipped, the first at {errors[0]}"
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return [pair for _, pair in pairs], known
+
+
+def _listed(source: Any, labelled: bool) -> list[tuple[str, Pair]]:
+    form = "(specific, general, True or False)" if labelled else "(specific, general)"
+    if not isinstance(source, Iterable):
+        raise InputError(f"expected the path of a file, or a list of {form}; got {source!r:.60}")
+    pairs = []
+    for number, item in enumerate(source, 1):
+        is_tuple = isinstance(item, Sequence | np.ndarray) and not isinstance(item, str | bytes)
+        has_index = getattr(item, "_fields", ())[:1] == ("Index",)  # as from DataFrame.itertuples
+        parts = list(item)[has_index:] if is_tuple else []
+        is_labelled = len(parts) == 3 and str(parts[2]).lower() in LABELS
+        if not (is_labelled if labelled else len(parts) in (2, 3)):
+            raise InputError(f"pair {number} should be {form}, and is {item!r:.80}")
+        label = LABELS[str(parts[2]).lower()] if labelled else None
+        pairs.append((f"pair {number}", Pair(parts[0], parts[1], label)))
+    return pairs
+
+
+def _read(path: Any, encoding: str | None, labelled: bool) -> list[tuple[str, Pair]]:
+    text, _, doubt = read_text(path, encoding)
+    rows, draft = cells.split_rows(text, cells.find_delimiter(text) or " "), Draft()
+    header, body = split_header(rows, Options(), draft, _places)
+    for note in filter(None, [doubt, *draft.notes()]):
+        warnings.warn(f"{path}: {note}", InputWarning, stacklevel=4)
+    specific, general, label = (header and _places(header)) or (0, 1, 2)
+    pairs = []
+    for row in body:
+        if not (row.cell(specific) and row.cell(general)):
+            raise InputError(f"line {row.line} does not have two names: {str(row)[:80]!r}")
+        if labelled and row.cell(label).lower() not in LABELS:
+            raise InputError(
+                f"line {row.line} needs a label of 1 or 0, true or false, or yes or no in column "
+                f"{label + 1}, and has {row.cell(label)!r}"
+            )
+        truth = LABELS[row.cell(label).lower()] if labelled else None
+        pairs.append((f"line {row.line}", Pair(row.cell(specific), row.cell(general), truth)))
+    return pairs
+
+
+def _places(row: cells.Row) -> tuple[int, int, int] | None:
+    """If this row is a header, the columns of the two names and of the label."""
+    words = [words_of(cell) for cell in row.cells]
+    label = next((place for place, word in enumerate(words) if word in LABEL_TITLES), None)
+    named = columns_named(["" if place == label else cell for place, cell in enumerate(row.cells)])
+    if named and named.says_direction:
+        specific, general = named.places[:2]
+    elif (
+        named
+        or label == 2 != len(words) - 1
+        or words[:2] in PLAIN_HEADERS
+        or words[2:] == ["label"]
+    ):
+        specific, general = named.places if named else (0, 1)
+    else:
+        return None
+    return specific, general, max(specific, general) + 1 if label is None else label

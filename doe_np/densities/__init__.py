@@ -1,0 +1,1 @@
+"""Gaussians, their families, the divergences and Eq. 2. Begin with gaussians.py."""

@@ -1,0 +1,89 @@
+"""A family says how a concept's weights become a density, and what shape that density has.
+
+Nothing else in the package knows what the weights mean. diagonal.py is the paper's family. To add
+another, subclass `Family` in a file of its own, and name it in families.py.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from doe_np.densities.divergence import Densities, Divergence
+from doe_np.support.arrays import Floats, Ints
+
+
+class Ellipses(NamedTuple):
+    """Densities as they are drawn on a plane."""
+
+    half_axes: Floats  # (concepts, 2)
+    degrees: Floats  # (concepts,), by which each is turned anticlockwise
+
+
+class Family(ABC):
+    """Made as `Family(dim, unit_means)`. If its three functions are kernels, threads can share it.
+
+    A density is an entry in each of some tables, (concepts, width). The first is the mean.
+    """
+
+    dim: int
+    width: int  # of a concept's weights
+    tables: dict[str, int]  # the name and width of each table that is learnt and saved
+    derived: dict[str, int]  # and of each that is worked out from those, to spare the divergences
+    batch_type: Callable[..., Any]  # a NamedTuple of pairs, tables and derived, like Batch
+
+    forward: Callable[..., None]  # forward(weights, *tables)
+    derive: Callable[..., None]  # derive(*tables, *derived)
+    backward: Callable[..., None]  # backward(weights, *d_tables, d_weights)
+
+    def densities(self, weights: Floats) -> Densities:
+        """The density that each concept's weights stand for."""
+        tables = empty_tables(self.tables, len(weights), weights.dtype)
+        self.forward(weights, *tables)
+        return tables
+
+    def batch(self, pairs: Ints, densities: Densities) -> Any:
+        """What a divergence's kernels take."""
+        derived = empty_tables(self.derived, len(densities[0]), densities[0].dtype)
+        self.derive(*densities, *derived)
+        return self.batch_type(pairs, *densities, *derived)
+
+    def gradient(self, weights: Floats, d_tables: Densities) -> Floats:
+        """The gradient by the weights, given that by each table."""
+        d_weights = np.empty_like(weights)
+        self.backward(weights, *d_tables, d_weights)
+        return d_weights
+
+    @abstractmethod
+    def initial_weights(self, concept_count: int, beta: float, rng: np.random.Generator) -> Floats:
+        """float32 weights for densities in random places, with every variance equal to beta."""
+
+    @abstractmethod
+    def weights_of(self, densities: Densities) -> Floats:
+        """Weights that give these densities, from which training can go on."""
+
+    @abstractmethod
+    def divergence(self, name: str, parameter: float | None = None) -> Divergence:
+        """One of kl, reverse-kl, elk, renyi at an alpha, or encapsulation (Eq. 2) at a log_eta."""
+
+    @abstractmethod
+    def log_variances(self, densities: Densities) -> Floats:
+        """The log of each covariance's diagonal."""
+
+    @abstractmethod
+    def log_volumes(self, densities: Densities) -> Floats:
+        """log det of each covariance."""
+
+    @abstractmethod
+    def ellipses(self, densities: Densities, plane: Ints, log_eta: float | None) -> Ellipses:
+        """Each level set's shadow on two dimensions. With no log_eta, one standard deviation's."""
+
+
+def empty_tables(widths: dict[str, int], concept_count: int, dtype: Any) -> Densities:
+    return tuple(np.empty((concept_count, width), dtype) for width in widths.values())
+
+
+def chosen(densities: Densities, concepts: Any) -> Densities:
+    """The densities of these concepts, in float64."""
+    return tuple(table[concepts].astype(float) for table in densities)

@@ -1,0 +1,140 @@
+"""`benchmark`: someone's own settings or pieces on one of the field's tests, beside ours."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from doe_np.api.presets import choose_settings
+from doe_np.experiments import graded_entailment, link_prediction, reconstruction
+from doe_np.experiments.report import Measured, Report
+from doe_np.experiments.sweep import Run, Scores, Sweep, held_out_scores
+from doe_np.machine.threads import usable
+from doe_np.support.checks import one_of, truth_value, whole_number
+from doe_np.support.errors import InputError
+
+
+class Test(NamedTuple):
+    title: str
+    preset: str  # our best for it
+    judge: Callable[[Run], Scores]
+    task: str  # as in the table that has the same runs, so that the two share them
+    pairs: int  # that are trained on
+    columns: dict[str, str]  # a title for each score. The last is the one to report
+    closure: bool = True
+
+
+class Benchmark(NamedTuple):
+    """Print it. `yours` and `ours` have the score that is reported, as `.mean` and `.values`."""
+
+    yours: Measured
+    ours: Measured
+    report: Report
+
+    def __repr__(self) -> str:  # which a notebook shows too
+        return self.report.as_text()
+
+
+def benchmark(
+    name: str,
+    seeds: int = 3,
+    *,
+    preset: str | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Benchmark:
+    """Run a test with our preset for it, and again with `settings` on top. They may be any pieces.
+
+    `name` is "ganea-10", "ganea-25", "hypernyms", "hyperlex" or "reconstruction". `preset` starts
+    your runs from another. Ours are kept, and so are trained only once.
+    """
+    make, threads = TESTS[one_of("benchmark", name, TESTS)], usable(threads)
+    sweep = Sweep(
+        whole_number("seeds", seeds, 1), threads, progress=truth_value("progress", progress)
+    )
+    test = make(sweep)
+    if settings.get("closure", test.closure) != test.closure or preset == "nested":
+        raise InputError(
+            f"{name} fixes the pairs that are trained on, so closure and nested do not apply"
+        )
+    ours, yours = (
+        choose_settings(
+            start, test.pairs, {"closure": test.closure} | changes, len(sweep.hierarchy)
+        )
+        for start, changes in [(test.preset, {}), (preset or test.preset, settings)]
+    )
+    # Yours come first, so that a fault in a piece shows at once. They are never kept, because
+    # nothing tells us when that code has changed.
+    runs = {}
+    if yours != ours:
+        runs["yours"] = [
+            test.judge(
+                Run(yours, test.task, seed, None, threads, f"seed {seed}" * progress or None)
+            )
+            for seed in range(seeds)
+        ]
+    (runs[f"ours, {test.preset}"],) = sweep.each(test.judge, [ours], test.task, list(test.columns))
+    rows: list[dict[str, Any]] = [
+        {"settings": who}
+        | {title: Measured([run[key] for run in some], 4) for key, title in test.columns.items()}
+        for who, some in runs.items()
+    ]
+    *tuning, reported = test.columns.values()
+    notes = ["Cells are the mean and range of the seeds."] * (seeds > 1)
+    notes += [f"Choose your settings by {title}, and not by {reported}." for title in tuning]
+    return Benchmark(rows[0][reported], rows[-1][reported], Report(test.title, rows, notes))
+
+
+def _ganea(share: int, sweep: Sweep) -> Test:
+    split = link_prediction.load_split(share)
+    return Test(
+        f"Link prediction on Ganea's splits, from {share}% of the implied pairs",
+        "link-prediction",
+        partial(link_prediction.judge, split=split),
+        f"ganea {share}",
+        len(split.train),
+        {"validation": "validation F1", "f1": "test F1"},
+        closure=False,
+    )
+
+
+def _hypernyms(sweep: Sweep) -> Test:
+    return Test(
+        "WordNet hypernyms, by the paper's protocol",
+        "paper-kl",
+        partial(held_out_scores, ratings=None),
+        "paper",
+        len(sweep.hierarchy.closure),
+        {"validation": "validation accuracy", "accuracy": "test accuracy"},
+    )
+
+
+def _hyperlex(sweep: Sweep) -> Test:
+    return Test(
+        "HyperLex nouns: Spearman's rho, with all senses alike",
+        "entailment",
+        partial(graded_entailment.judge, parts=graded_entailment.load_parts()),
+        "hyperlex",
+        len(sweep.hierarchy.closure),
+        {f"{part}, all senses alike": part for part in ("training and development", "test")},
+    )
+
+
+def _reconstruction(sweep: Sweep) -> Test:
+    return Test(
+        "Reconstruction of WordNet's nouns. Nothing is held out",
+        "compact",
+        reconstruction.judge,
+        "reconstruction",
+        len(sweep.hierarchy.closure),
+        {"map": "MAP"},
+    )
+
+
+TESTS: dict[str, Callable[[Sweep], Test]] = {
+    "ganea-10": partial(_ganea, 10),
+    "ganea-25": partial(_ganea, 25),
+    "hypernyms": _hypernyms,
+    "hyperlex": _hyperlex,
+    "reconstruction": _reconstruction,
+}

@@ -1,0 +1,130 @@
+"""From what someone types to a concept: by name, id, label or path, or by a plain word.
+
+Every concept has one name, which no other has. It may also have aliases, one of each kind:
+
+    id       what a file identifies it by         label    what a file calls it; others may share it
+    path     "Shoes > Other"                      senses   "dog:1 domestic_dog:1", for WordNet
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from numbers import Integral
+
+from doe_np.graph.checks import concepts_by_name
+from doe_np.support.errors import InputError, unknown
+
+Aliases = Mapping[
+    str, Sequence[str]
+]  # for each kind, an entry for each concept; "" where it has none
+KINDS = ("id", "label", "path", "senses")
+SYNSET = re.compile(r"(\S+)\.[nv]\.(\d\d)")
+
+
+def tidy(text: str) -> str:
+    """Trim outer spaces, and spell each accented letter in one way."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
+class Naming:
+    """The names and aliases of a hierarchy's concepts."""
+
+    def __init__(self, names: Sequence[str], aliases: Aliases | None = None) -> None:
+        self.names, self.aliases = tuple(names), dict(aliases or {})
+        self._concepts = concepts_by_name(self.names)
+        for kind, texts in self.aliases.items():
+            if kind not in KINDS or len(texts) != len(names) or set(map(type, texts)) != {str}:
+                raise InputError(f"the aliases of kind {kind!r} do not match the names")
+
+    def concept(self, name: object) -> int:
+        """The one concept that this means."""
+        concepts = self.concepts(name)
+        if len(concepts) > 1:
+            raise self._shared(name, concepts)
+        return concepts[0]
+
+    def concepts(self, name: object, suggest: bool = True) -> list[int]:
+        """One concept, or for a plain word its senses, the commonest first."""
+        text = str(name) if isinstance(name, Integral) and not isinstance(name, bool) else name
+        if not isinstance(text, str):
+            raise InputError(f"unknown concept {name!r:.60}; a name is a string")
+        for spelling in (text, text := tidy(text)):
+            if spelling in self._concepts:
+                return [self._concepts[spelling]]
+        for kind in ("id", "label", "path"):
+            key = " > ".join(map(str.strip, text.split(">"))) if kind == "path" else text
+            if concepts := self._index[kind].get(key):
+                if len(concepts) > 1:
+                    raise self._shared(name, concepts)
+                return concepts
+        if senses := self.senses.get(text.lower().replace(" ", "_")):
+            return [concept for _, concept in sorted(senses)]
+        if not suggest:  # finding close matches is slow
+            raise InputError(f"unknown concept {name!r}")
+        known = [
+            *self.names,
+            *self._index["label"],
+            *(self.senses if len(self.names) > 20 else ()),
+        ]
+        raise unknown("concept", name, dict.fromkeys(known))
+
+    def identities(self) -> list[str]:
+        """What each concept is known by when a file changes: its id, or path, or name."""
+        kinds = [self.aliases[kind] for kind in ("id", "path") if kind in self.aliases]
+        return [next(filter(None, texts), "") for texts in zip(*kinds, self.names, strict=True)]
+
+    def only(self, concepts: Sequence[int]) -> tuple[list[str], Aliases]:
+        """The names and aliases of only these concepts."""
+        aliases = {
+            kind: [texts[concept] for concept in concepts] for kind, texts in self.aliases.items()
+        }
+        return [self.names[concept] for concept in concepts], aliases
+
+    @cached_property
+    def _index(self) -> dict[str, dict[str, list[int]]]:
+        index: dict[str, dict[str, list[int]]] = defaultdict(dict)
+        for kind in self.aliases.keys() - {"senses"}:
+            for concept, text in enumerate(self.aliases[kind]):
+                index[kind].setdefault(text, []).append(concept)
+            index[kind].pop("", None)
+        return index
+
+    @cached_property
+    def senses(self) -> dict[str, list[tuple[int, int]]]:
+        """For each word, its senses: (number, concept). A name such as dog.n.01 gives one."""
+        heads = (SYNSET.fullmatch(name.lower()) for name in self.names)
+        index = defaultdict(list)
+        for concept, text in enumerate(
+            self.aliases.get("senses") or (f"{m[1]}:{m[2]}" if m else "" for m in heads)
+        ):
+            for word, _, number in (sense.rpartition(":") for sense in text.split()):
+                index[word].append((int(number) if number.isdecimal() else 0, concept))
+        return index
+
+    def _shared(self, name: object, concepts: list[int]) -> InputError:
+        choices = "".join(f"\n  {self.names[concept]}" for concept in concepts[:50])
+        more = f"\n  and {len(concepts) - 50:,} more" * (len(concepts) > 50)
+        return InputError(
+            f"{name!r} means {len(concepts):,} concepts; use one of these:{choices}{more}"
+        )
+
+
+def distinct_names(aliases: Aliases) -> list[str]:
+    """Each label as it is if nothing else answers to it, and otherwise with its path or id."""
+    labels = aliases["label"]
+    ids, paths = (aliases.get(kind, [""] * len(labels)) for kind in ("id", "path"))
+    uses = Counter(
+        [*labels, *(id_ for id_, label in zip(ids, labels, strict=True) if id_ != label)]
+    )
+    names, taken = [], set(uses)
+    for label, id_, path in zip(labels, ids, paths, strict=True):
+        name = label
+        if uses[label] > 1:
+            name = f"{label} [{id_}]" if not path else path if path != label else f"> {path}"
+            while name in taken:
+                name += f" [{id_}]"
+            taken.add(name)
+        names.append(name)
+    return names

@@ -1,0 +1,61 @@
+"""Walks over a hierarchy's edges that training does not need: depths, and cutting out a part."""
+
+import graphlib
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from doe_np.graph.naming import Aliases, Naming
+from doe_np.graph.pair_set import PairSet
+from doe_np.support.arrays import Ints
+
+Part = tuple[list[str], ArrayLike, Aliases]  # what a Hierarchy is made from
+
+
+def depths(parents: PairSet, parents_first: list[int]) -> Ints:
+    above, starts = parents.seconds.tolist(), parents.starts.tolist()
+    depth = [0] * len(parents_first)
+    for concept in parents_first:
+        for parent in above[starts[concept] : starts[concept + 1]]:
+            depth[concept] = max(depth[concept], depth[parent] + 1)
+    return np.array(depth, np.int64)
+
+
+def subtree(naming: Naming, parents: PairSet, root: str) -> Part:
+    edges, count = parents.pairs(), len(naming.names)
+    kept = sorted(_reached(PairSet(edges[:, ::-1], count), [naming.concept(root)]))
+    places = np.full(count, -1)
+    places[kept] = np.arange(len(kept))
+    names, aliases = naming.only(kept)
+    return names, places[edges[(places[edges] >= 0).all(axis=1)]], aliases
+
+
+def among(naming: Naming, parents: PairSet, names: Iterable[str]) -> Part:
+    kept = list(dict.fromkeys(map(naming.concept, [names] if isinstance(names, str) else names)))
+    places, graph = {concept: place for place, concept in enumerate(kept)}, _reached(parents, kept)
+    above: dict[int, set[int]] = {}  # the kept concepts above each concept
+    for concept in graphlib.TopologicalSorter(graph).static_order():
+        inherited = (above[parent] for parent in graph[concept])
+        above[concept] = set().union(places.keys() & graph[concept], *inherited)
+    nearest = {f: above[f].difference(*(above[g] for g in above[f])) for f in kept}
+    kept_names, aliases = naming.only(kept)
+    return kept_names, [(places[f], places[g]) for f in kept for g in nearest[f]], aliases
+
+
+def truth_table(closure: Ints, concept_count: int) -> np.ndarray:
+    """[f, g] says whether f is a g. Everything is itself."""
+    is_a = np.eye(concept_count, dtype=bool)
+    is_a[closure[:, 0], closure[:, 1]] = True
+    return is_a
+
+
+def _reached(links: PairSet, starts: list[int]) -> dict[int, list[int]]:
+    """These concepts and all that `links` lead to from them, each with its own links."""
+    reached: dict[int, list[int]] = {}
+    waiting = list(starts)
+    while waiting:
+        if (concept := waiting.pop()) not in reached:
+            reached[concept] = links.of(concept).tolist()
+            waiting += reached[concept]
+    return reached

@@ -1,0 +1,1 @@
+"""Losses, Adam, one minibatch, the loop and gradient checks. Begin with losses.py."""

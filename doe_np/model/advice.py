@@ -1,0 +1,38 @@
+"""What a report of fit says around its figures."""
+
+from doe_np.model.settings import Settings
+from doe_np.scoring.reports import Scores
+
+GOOD_F1 = 0.98
+
+
+def with_advice(scores: Scores, settings: Settings, was_trained: bool) -> Scores:
+    first, *lines = scores.summary.splitlines()
+    if not settings.closure:
+        lines.insert(
+            0, "Only the listed edges count as true here. What they imply counts as false."
+        )
+    if was_trained:
+        lines += [f"That is poor. {_advice(settings)}"] * (scores.f1 < GOOD_F1)
+        lines.append(
+            "This measures fit to the pairs that it was trained on, and not prediction. For that, "
+            "run doe-np evaluate."
+        )
+    return scores._replace(summary="\n".join([first, *lines]))
+
+
+def _advice(settings: Settings) -> str:
+    if settings.log_eta is not None:
+        return "Try another --seed, or fewer concepts: not every graph can be drawn with ellipses."
+    if not settings.filter_negatives:
+        return (
+            "The paper's presets say yes too often when asked about all pairs; leave out --preset."
+        )
+    if isinstance(settings.negatives, dict) and "s1_general" in settings.negatives:
+        return "link-prediction gives up fit to guess at other pairs; for fit, leave out --preset."
+    more = f"more --epochs than {settings.epochs:,}"
+    wider = f"a --dim above {settings.dim}" + " (the default is 50)" * (settings.dim < 50)
+    if settings.dim < 50 and settings.loss != "ratio":
+        wider += ", or --preset compact"
+    first, second = (wider, more) if settings.dim < 50 else (more, wider)
+    return f"Try {first}, or {second}. Also see that doe-np inspect reads the file as you meant."

@@ -1,0 +1,46 @@
+"""From the names in a question to the concepts that answer it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from doe_np.graph.naming import Naming
+from doe_np.scoring.scorer import Scorer
+from doe_np.support.arrays import Ints
+from doe_np.support.errors import InputError
+
+Names = str | Iterable[str]
+
+
+def pairs_named(naming: Naming, scorer: Scorer, specific: Names, general: Names) -> Ints:
+    """Shape (2,) for two names, and else (n, 2). Of a word's senses, the nearest are chosen."""
+    f, g = ([naming.concepts(name) for name in listed(each)] for each in (specific, general))
+    f, g = f * len(g) if is_one(specific) else f, g * len(f) if is_one(general) else g
+    if len(f) != len(g):
+        raise InputError(f"the sequences of names differ in length: {len(f)} and {len(g)}")
+    candidates = [
+        (at, a, b)
+        for at, both in enumerate(zip(f, g, strict=True))
+        for a in both[0]
+        for b in both[1]
+    ]
+    table = np.reshape(np.array(candidates, np.int64), (-1, 3))
+    question, pairs = table[:, 0], table[:, 1:]
+    if len(question) > len(f):
+        order = np.lexsort([scorer.of_pairs(pairs), question])
+        pairs = pairs[order[np.diff(question[order], prepend=-1) > 0]]
+    return pairs[0] if is_one(specific) and is_one(general) else pairs
+
+
+def is_one(names: object) -> bool:
+    return isinstance(names, str) or not isinstance(names, Iterable)
+
+
+def listed(names: Any) -> list[str]:
+    return [names] if is_one(names) else list(names)
+
+
+def plain(answers: Any) -> Any:
+    """One answer as a Python bool or float, and several as the array that they are."""
+    return answers.item() if answers.ndim == 0 else answers

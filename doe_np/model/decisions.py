@@ -1,0 +1,68 @@
+"""What does "is a" mean for a model? A divergence below a threshold, or true containment."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from doe_np.model.settings import Settings
+from doe_np.support.errors import InputError
+
+
+class Decision(Protocol):
+    @property
+    def threshold(self) -> float | None: ...
+
+    @property
+    def log_eta(self) -> float | None: ...
+
+    def limit(self) -> float:
+        """The greatest divergence that gets a yes."""
+
+    def moved_to(self, threshold: float) -> "Decision": ...
+
+
+@dataclass(frozen=True)
+class Threshold:
+    threshold: float
+    log_eta = None
+
+    def limit(self) -> float:
+        return self.threshold
+
+    def moved_to(self, threshold: float) -> Decision:
+        return Threshold(threshold)
+
+
+@dataclass(frozen=True)
+class Containment:
+    """Eq. 2. The model's divergence is log_reach, which is at most 0 exactly when f is inside g."""
+
+    log_eta: float
+    threshold = 0.0
+
+    def limit(self) -> float:
+        return self.threshold
+
+    def moved_to(self, threshold: float) -> Decision:
+        raise InputError("a nested model answers by containment, so it has no threshold to move")
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """For Gaussians that came with nothing to fit a threshold to. They can rank, and no more."""
+
+    threshold = log_eta = None
+
+    def limit(self) -> float:
+        raise InputError(
+            "this model has no threshold, so it cannot say yes or no; give it a number or some "
+            "labelled pairs with model.with_threshold"
+        )
+
+    def moved_to(self, threshold: float) -> Decision:
+        return Threshold(threshold)
+
+
+def decision_for(settings: Settings, threshold: float | None) -> Decision:
+    if settings.get("log_eta") is not None:
+        return Containment(settings.log_eta)
+    return Undecided() if threshold is None else Threshold(threshold)

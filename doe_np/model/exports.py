@@ -1,0 +1,74 @@
+"""A model's Gaussians, for other tools."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+from doe_np.graph.naming import Naming
+from doe_np.support.arrays import Floats
+from doe_np.support.checks import one_of
+from doe_np.support.errors import InputError, InputWarning
+from doe_np.support.files import PathLike, written_atomically
+from doe_np.support.spreadsheets import as_text_cell
+
+SUFFIXES = {".csv": "csv", ".txt": "word2vec", ".vec": "word2vec", ".w2v": "word2vec"}
+
+
+def write(naming: Naming, tables: dict[str, Floats], path: PathLike, format: str | None) -> None:
+    if format is None and (format := SUFFIXES.get(Path(path).suffix.lower())) is None:
+        raise InputError(
+            f"cannot tell a format from {path}; end it in .csv, or in .txt for word2vec"
+        )
+    is_csv = one_of("format", format, ("csv", "word2vec")) == "csv"
+    with written_atomically(path) as file:
+        # The mark at the start of a CSV file tells Excel that it is UTF-8.
+        text = io.TextIOWrapper(
+            file, "utf-8-sig" if is_csv else "utf-8", "backslashreplace", newline=""
+        )
+        (_write_csv if is_csv else _write_word2vec)(naming, tables, text)
+        text.detach()
+
+
+def _digits(row: Floats) -> list[str]:
+    return [f"{value:.9g}" for value in row.tolist()]  # nine are enough for any float32
+
+
+def _write_csv(naming: Naming, tables: dict[str, Floats], text: io.TextIOWrapper) -> None:
+    ids = naming.aliases.get("id")
+    columns = {"name": naming.names} | ({"id": ids} if ids else {})
+    widths = {name.removesuffix("s"): numbers.shape[1] for name, numbers in tables.items()}
+    table = csv.writer(text)
+    table.writerow([*columns, *(f"{name}_{i + 1}" for name in widths for i in range(widths[name]))])
+    for concept, cells in enumerate(zip(*columns.values(), strict=True)):
+        digits = [cell for numbers in tables.values() for cell in _digits(numbers[concept])]
+        table.writerow([*map(as_text_cell, cells), *digits])
+
+
+def _write_word2vec(naming: Naming, tables: dict[str, Floats], text: io.TextIOWrapper) -> None:
+    words = _without_spaces(naming.names)
+    if changed := [pair for pair in zip(naming.names, words, strict=True) if pair[0] != pair[1]]:
+        warnings.warn(
+            f"word2vec text allows no spaces, so {len(changed):,} names are respelt, such as "
+            f"{changed[0][0]!r} as {changed[0][1]!r}",
+            InputWarning,
+            stacklevel=4,
+        )
+    means, *_ = tables.values()
+    text.write("{} {}\n".format(*means.shape))
+    for word, mean in zip(words, means, strict=True):
+        text.write(f"{word} {' '.join(_digits(mean))}\n")
+
+
+def _without_spaces(names: Sequence[str]) -> list[str]:
+    """Underscores for spaces, and more at the end if another name is spelt so already."""
+    taken, words = set(names), []
+    for name in names:
+        word = re.sub(r"\s", "_", name) or "_"
+        while word != name and word in taken:
+            word += "_"
+        taken.add(word)
+        words.append(word)
+    return words

@@ -1,0 +1,107 @@
+"""The settings of training on a hierarchy. docs/api.md says what each does.
+
+gamma and margin are in the units of the divergence: nats, for KL. A model that was saved before a
+setting existed gets its default, so a new setting's default must be how things were without it.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from doe_np.densities.divergence import Divergence
+from doe_np.densities.families import FAMILIES
+from doe_np.densities.named import DIVERGENCES
+from doe_np.graph.false_pairs import FalsePairs
+from doe_np.learning.losses import order_loss, two_sided_loss
+from doe_np.learning.more_losses import ranking_loss, ratio_loss
+from doe_np.model.settings import Schema, Setting, Settings
+from doe_np.support.checks import one_of, real_number, truth_value, whole_number
+from doe_np.support.errors import InputError
+
+LOSSES: dict[str, Callable[..., Any]] = {
+    "two-sided": two_sided_loss,
+    "ratio": ratio_loss,
+    "order": order_loss,
+    "ranking": ranking_loss,
+}
+OPTIMIZERS = ("adam", "sgd", "adagrad")
+HARD_MIX = {"s1": 2, "s2": 1, "cousin": 1, "aunt": 1}
+
+
+class NotSaved(NamedTuple):
+    """A loss, sampler or optimiser of someone's own, of which a model's file has only the name."""
+
+    name: str
+
+
+def is_own(value: object) -> bool:
+    """Whether a setting's value is someone's own code."""
+    return callable(value) or isinstance(value, Divergence | NotSaved)
+
+
+def _named_or_own(known: Collection[str], name: str, value: object) -> object:
+    if name == "divergence" and callable(value):
+        raise InputError("a divergence needs its gradient too; see doe.Divergence.from_numpy")
+    if isinstance(value, Divergence) and name != "divergence":
+        raise InputError(f"{value.name} is a divergence, so pass it as divergence= and not {name}=")
+    if name == "optimizer" and hasattr(value, "step") and not callable(value):
+        raise InputError("optimizer takes the class itself, and calls it with weights and rates")
+    return value if is_own(value) else one_of(name, value, known)
+
+
+def _mix_or_own(name: str, mix: object) -> object:
+    if callable(mix) or isinstance(mix, NotSaved):
+        return mix
+    if not isinstance(mix, Mapping):
+        raise InputError(
+            f'{name} is a mapping such as {{"s1": 2, "s2": 1}}, or a sampler; got {mix!r}'
+        )
+    for kind, amount in mix.items():
+        one_of("kind of false pair", kind, FalsePairs.KINDS)
+        if real_number(f"{name}[{kind!r}]", amount) < 0:
+            raise InputError(f"{name}[{kind!r}] must be 0 or more; got {amount}")
+    if not any(mix.values()):
+        raise InputError(f"{name} is empty; with no false pairs, all concepts would become one")
+    return {kind: float(mix[kind]) for kind in FalsePairs.KINDS if mix.get(kind)}
+
+
+def _number_or_none(name: str, value: object) -> float | None:
+    return None if value is None else real_number(name, value)
+
+
+def _check_together(settings: Settings) -> None:
+    for name, user in (("alpha", "renyi"), ("log_eta", "encapsulation")):
+        if settings.divergence == user:
+            real_number(name, settings[name])
+        elif settings[name] is not None:
+            raise InputError(f"{name} has an effect only with divergence={user!r}")
+    if not 1e-30 < settings.beta < 1e30:
+        raise InputError(f"beta must lie between 1e-30 and 1e30, for float32; got {settings.beta}")
+    if settings.loss == "ratio" and (settings.gamma <= 0 or settings.divergence == "elk"):
+        raise InputError("the ratio loss needs a gamma above 0, and cannot be used with elk")
+    if settings.unit_means and settings.dim == 1:
+        raise InputError("with dim=1 a unit mean cannot move; pass unit_means=False")
+
+
+_COUNT, _POSITIVE = partial(whole_number, least=1), partial(real_number, above=0)
+_SETTINGS = {
+    "closure": Setting(True, truth_value),  # whether implied pairs are true, or the edges alone
+    "dim": Setting(50, _COUNT),
+    "divergence": Setting("kl", partial(_named_or_own, tuple(DIVERGENCES))),
+    "alpha": Setting(None, _number_or_none),  # for "renyi"
+    "log_eta": Setting(None, _number_or_none),  # for "encapsulation"
+    "unit_means": Setting(True, truth_value),
+    "variances": Setting("diagonal", partial(one_of, known=FAMILIES)),
+    "beta": Setting(1e-3, _POSITIVE),  # every variance starts at this
+    "loss": Setting("two-sided", partial(_named_or_own, tuple(LOSSES))),
+    "gamma": Setting(150.0, real_number),
+    "margin": Setting(200.0, _POSITIVE),
+    "negatives": Setting(HARD_MIX, _mix_or_own),  # the false pairs
+    "filter_negatives": Setting(True, truth_value),
+    "epochs": Setting(20, _COUNT),
+    "batch_size": Setting(500, _COUNT),
+    "optimizer": Setting("adam", partial(_named_or_own, OPTIMIZERS)),
+    "learning_rate": Setting(0.03, _POSITIVE),
+    "decay": Setting(True, truth_value),  # whether the rate falls in a straight line to 0
+}
+DEFAULTS = Settings(Schema(_SETTINGS, _check_together))

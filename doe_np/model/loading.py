@@ -1,0 +1,16 @@
+"""`doe.load`."""
+
+from doe_np.densities.divergence import Divergence
+from doe_np.model import file
+from doe_np.model.decisions import decision_for
+from doe_np.model.model import Model
+from doe_np.model.origins import FromArrays, FromHierarchy, FromText, Origin
+from doe_np.support.files import PathLike
+
+
+def load(path: PathLike, *, divergence: Divergence | None = None) -> Model:
+    """Open a saved model. If it was trained on a divergence of your own, pass that again."""
+    hierarchy, settings, densities, threshold, losses, counts = file.read(path, divergence)
+    origin: Origin = FromHierarchy() if len(losses) else FromArrays()
+    origin = origin if counts is None else FromText(counts)
+    return Model(hierarchy, settings, densities, decision_for(settings, threshold), losses, origin)

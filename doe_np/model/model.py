@@ -1,0 +1,252 @@
+"""Trained densities by name, and the questions that they answer."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from doe_np.data.pairs import Pairs, known_pairs
+from doe_np.densities.divergence import Densities
+from doe_np.densities.family import Family, chosen
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.training_pairs import true_pairs
+from doe_np.machine.threads import available
+from doe_np.model import exports, file
+from doe_np.model.advice import with_advice
+from doe_np.model.asking import Names, is_one, listed, pairs_named, plain
+from doe_np.model.decisions import Decision
+from doe_np.model.origins import FromArrays, FromHierarchy, Origin
+from doe_np.model.settings import Settings, family_of, scorer_of
+from doe_np.scoring import suggestions
+from doe_np.scoring.reports import Explanation, Scores, fit_report
+from doe_np.scoring.scorer import Scorer
+from doe_np.scoring.thresholds import best_threshold, f1
+from doe_np.support.arrays import Floats, Ints
+from doe_np.support.checks import real_number, whole_number
+from doe_np.support.errors import InputError
+from doe_np.support.files import PathLike
+
+Ranking = dict[str, float]  # concepts, best first, each with the divergence that ranks it
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """A Gaussian for each concept. Get one from `train`, `text.train`, `from_arrays` or `load`.
+
+    Answers come from the Gaussians alone. The hierarchy is kept for names and pictures, and to
+    judge the answers by. A plain word stands for all its senses, and the best of them answers.
+    """
+
+    hierarchy: Hierarchy
+    settings: Settings
+    _densities: Densities  # exactly as they are scored
+    _decision: Decision
+    losses: Floats  # for each epoch, the loss per true pair
+    _origin: Origin = field(default_factory=FromHierarchy)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The concepts, in the order in which `means` and `log_variances` have them."""
+        return self.hierarchy.names
+
+    @property
+    def means(self) -> Floats:
+        return self._densities[0]
+
+    @cached_property
+    def log_variances(self) -> Floats:
+        return self._family.log_variances(self._densities)
+
+    @property
+    def threshold(self) -> float | None:
+        """`is_a` says yes at or below this divergence. Only `from_arrays` can leave it None."""
+        return self._decision.threshold
+
+    @property
+    def log_eta(self) -> float | None:
+        """The log of the density at which level sets nest, for the `nested` preset. Else None."""
+        return self._decision.log_eta
+
+    @property
+    def counts(self) -> Ints | None:
+        """For a model of text, how often each word occurred. Else None."""
+        return self._origin.counts
+
+    def __repr__(self) -> str:
+        return f"<Model of {len(self.names):,} concepts in {self.settings.dim} dimensions>"
+
+    # About pairs. Each takes two names, or sequences of names to get an array of answers.
+
+    def is_a(self, specific: Names, general: Names) -> Any:
+        """Whether `specific` is a kind of `general`. Everything is itself."""
+        pairs = self._pairs(specific, general)
+        is_near = self._scorer.of_pairs(pairs) <= self._decision.limit()
+        return plain(is_near | (pairs[..., 0] == pairs[..., 1]))
+
+    def divergence(self, specific: Names, general: Names) -> Any:
+        """D(specific || general), by the divergence that the model was trained on."""
+        return plain(self._scorer.of_pairs(self._pairs(specific, general)))
+
+    def entailment(self, specific: Names, general: Names) -> Any:
+        """How much it is so, from 0 to 1, with 0.5 at the threshold. It is not a probability."""
+        below = self._decision.limit() - np.asarray(self.divergence(specific, general))
+        # arctan is slow to level off, so ranks survive.
+        return plain(0.5 + np.arctan(8 * (below / self.settings.margin)) / np.pi)
+
+    def explain(self, specific: str, general: str) -> Explanation:
+        """One answer, with the terms that add up to its divergence."""
+        f, g = self._pairs([specific], [general]).T
+        terms = {name: float(np.ravel(term)[0]) for name, term in self._scorer.terms(f, g).items()}
+        names = self.names[f[0]], self.names[g[0]]
+        return Explanation(
+            *names, self.is_a(*names), self.divergence(*names), self._decision.limit(), terms
+        )
+
+    # About one concept.
+
+    def senses(self, word: str) -> list[str]:
+        """The concepts that a word, an id or a label stands for, the commonest first."""
+        return [self.names[concept] for concept in self._senses(word)]
+
+    def log_volume(self, name: Names) -> Any:
+        """log det of the covariance. General concepts tend to have more.
+
+        For a word, this and `breadth` are of its commonest sense.
+        """
+        concepts = [self._senses(each)[0] for each in listed(name)]
+        return plain(self._volumes[concepts[0] if is_one(name) else concepts])
+
+    def breadth(self, name: Names) -> Any:
+        """The share of the other concepts that have less volume: 1 for the broadest."""
+        below = np.searchsorted(np.sort(self._volumes), self.log_volume(name))
+        return plain(np.asarray(below / max(len(self.names) - 1, 1)))
+
+    def ancestors(self, name: str, top: int | None = None) -> Ranking:
+        """What `name` is a kind of. With `top`, the best that many, whether accepted or not."""
+        senses = self._senses(name)
+        return self._ranked(self._scorer.as_specific(senses), senses, top)
+
+    def descendants(self, name: str, top: int | None = None) -> Ranking:
+        """What is a kind of `name`. With `top`, the best that many, whether accepted or not."""
+        senses = self._senses(name)
+        return self._ranked(self._scorer.as_general(senses), senses, top)
+
+    def nearest(self, name: str, top: int = 10) -> Ranking:
+        """The concepts that are most like it: by the divergences there and back, added."""
+        senses, top = self._senses(name), whole_number("top", top, least=1)
+        both_ways = self._scorer.as_specific(senses) + self._scorer.as_general(senses)
+        return self._ranked(both_ways, senses, top)
+
+    def common_ancestors(self, *names: str) -> list[str]:
+        """The most specific concepts of which all these are kinds. It may be one of them."""
+        words, limit = [word for each in names for word in listed(each)], self._decision.limit()
+        if not words:
+            raise InputError("name the concepts whose common ancestors you want")
+        is_shared = np.ones(len(self.names), bool)
+        for senses in map(self._senses, words):
+            is_above = self._scorer.as_specific(senses).min(axis=0) <= limit
+            is_above[senses] = True
+            is_shared &= is_above
+        shared = np.flatnonzero(is_shared)
+        lowest: list[int] = []
+        for g in shared.tolist():
+            pairs = np.column_stack([shared[shared != g], np.full(len(shared) - 1, g)])
+            up, down = self._scorer.of_pairs(pairs), self._scorer.of_pairs(pairs[:, ::-1])
+            lowest += [g] * (not np.any((up <= limit) & (up < down)))
+        return [self.names[concept] for concept in sorted(lowest, key=self._volumes.__getitem__)]
+
+    # About the whole model.
+
+    def report(self, *, progress: bool = True) -> Scores:
+        """How well `is_a` fits the pairs that it was trained on, over all pairs. Print it."""
+        return self._report(available(), progress)
+
+    def missing_edges(
+        self, top: int = 20, *, among: Names | None = None, progress: bool = True
+    ) -> list[suggestions.Suggestion]:
+        """Pairs that the hierarchy does not imply, and perhaps should. Each has its reason."""
+        hierarchy, top = self._edged_hierarchy("suggesting edges"), whole_number("top", top, 1)
+        children = self._scorer.everyone
+        if among is not None:
+            children = np.concatenate([children[:0], *map(self._senses, listed(among))])
+        return suggestions.missing_edges(hierarchy, self._scorer, top, children, progress)
+
+    def with_threshold(self, threshold: float | Pairs) -> "Model":
+        """A copy that says yes up to this divergence, or up to the best for some labelled pairs.
+
+        Those are (specific, general, whether it is so), or a file of them. Best is by F1.
+        """
+        if isinstance(threshold, Iterable | os.PathLike):
+            threshold = self._threshold_for(threshold)
+        return replace(self, _decision=self._decision.moved_to(real_number("threshold", threshold)))
+
+    def save(self, path: PathLike) -> None:
+        """Write the model to exactly this path. An earlier file is replaced only on success."""
+        parts = (self.hierarchy, self.settings, self._densities, self.threshold, self.losses)
+        file.write(path, file.Contents(*parts, self.counts))
+
+    def export(self, path: PathLike, format: str | None = None) -> None:
+        """Write "csv", or "word2vec" text with the means alone. By default the suffix decides."""
+        tables = dict(zip(file.members_of(self._family), self._densities, strict=True))
+        exports.write(self.hierarchy.naming, tables, path, format)
+
+    @cached_property
+    def _family(self) -> Family:
+        return family_of(self.settings)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return scorer_of(self.settings, self._densities)
+
+    @cached_property
+    def _volumes(self) -> Floats:
+        return self._family.log_volumes(chosen(self._densities, slice(None)))
+
+    def _edged_hierarchy(self, purpose: str) -> Hierarchy:
+        """The hierarchy, for a `purpose` that needs to know what is true."""
+        if not len(self.hierarchy.edges):
+            raise InputError(f"{purpose} needs a hierarchy, and this model {self._origin.made}")
+        return self.hierarchy
+
+    def _report(self, threads: int, progress: bool) -> Scores:
+        pairs = true_pairs(self._edged_hierarchy("a report of fit"), self.settings.closure)
+        limit = self._decision.limit()
+        scores = fit_report(self._scorer, self.names, pairs, limit, threads, progress)
+        return with_advice(scores, self.settings, not isinstance(self._origin, FromArrays))
+
+    def _threshold_for(self, labelled: Pairs) -> float:
+        pairs, _ = known_pairs(self.hierarchy.naming, labelled, labelled=True)
+        specific, general, labels = zip(*pairs, strict=True)
+        values, is_true = self.divergence(specific, general), np.array(labels)
+        if is_true.all() or not np.isfinite(values[is_true]).any():
+            raise InputError("choosing a threshold needs some true pairs and some false ones")
+        return best_threshold(values[is_true], values[~is_true], f1)[0]
+
+    def _senses(self, name: str) -> Ints:
+        return np.array(self.hierarchy.naming.concepts(name), np.int64)
+
+    def _pairs(self, specific: Names, general: Names) -> Ints:
+        return pairs_named(self.hierarchy.naming, self._scorer, specific, general)
+
+    def _ranked(self, values: Floats, senses: Ints, top: int | None) -> Ranking:
+        values[:, senses] = np.nan  # which sorts last
+        best = values.min(axis=0)
+        if top is None:
+            concepts = np.flatnonzero(best <= self._decision.limit())
+        else:
+            count = min(whole_number("top", top, least=1), len(best) - len(senses))
+            concepts = np.argpartition(best, count)[:count]
+        concepts = concepts[np.argsort(best[concepts])]
+        names = map(self.names.__getitem__, concepts.tolist())
+        return dict(zip(names, best[concepts].tolist(), strict=True))
+
+
+def checked_model(model: object) -> Model:
+    """`model`, if it is one."""
+    if not isinstance(model, Model):
+        hint = "pass concepts as names=[...]" if isinstance(model, list) else "see doe.load"
+        raise InputError(f"expected a Model, and got {model!r:.60}; {hint}")
+    return model

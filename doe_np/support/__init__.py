@@ -1,0 +1,1 @@
+"""Errors, checks on arguments, progress bars and files. Nothing here knows what a density is."""

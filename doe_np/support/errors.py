@@ -1,0 +1,26 @@
+"""What bad input raises."""
+
+import difflib
+from collections.abc import Collection
+
+
+class InputError(ValueError):
+    """A name, setting or file cannot be used. The message says which, and why."""
+
+
+class InputWarning(UserWarning):
+    """Input was used, but not quite as it was given. The message says how."""
+
+
+def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
+    """The error for a name that is not among `known`, with the likeliest intended ones."""
+    message = f"unknown {kind} {name!r}"
+    typed = str(name).strip().lower().replace(" ", "_")
+    close = [other for other in known if other.lower().replace(" ", "_") == typed]
+    if not close and len(known) <= 20:
+        return InputError(f"{message}; choose from {', '.join(known)}")
+    # Someone who types "dog" for "dog.n.01" is a long way off by difflib's measure.
+    stem = typed.partition(".n.")[0] + "."
+    close = close or sorted(other for other in known if other.lower().startswith(stem))[:5]
+    close = close or difflib.get_close_matches(typed, known, n=1, cutoff=0.7)
+    return InputError(f"{message}; did you mean {', '.join(close)}?" if close else message)

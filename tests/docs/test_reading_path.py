@@ -1,0 +1,39 @@
+"""The reading path is in one order wherever it is listed, and has no speed trick in view."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+OLD_NAMES = r"\brows?\b|slope|positives"  # for concepts, gradients and true pairs
+TRICKS = r"prefetch|denormal|pacer|\.take\(|linked list"
+
+
+def reading_path():
+    """The files that "Read next" leads through."""
+    files = [(ROOT / "doe_np" / "densities" / "gaussians.py").resolve()]
+    while link := re.search(r"Read next: (\S+\.py)", ast.get_docstring(parsed(files[-1]))):
+        files.append((files[-1].parent / link[1]).resolve())
+        assert files[-1] not in files[:-1]
+    return files
+
+
+def parsed(path):
+    return ast.parse(path.read_text(encoding="utf-8"))
+
+
+def test_read_next_leads_from_a_density_to_the_loop_in_the_readmes_order():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    table = readme[readme.index("## Read it") : readme.index("| Side trips")]
+    listed = [(ROOT / link).resolve() for link in re.findall(r"\]\((doe_np/\S+\.py)\)", table)]
+    assert reading_path() == listed and listed[-1].name == "loop.py"
+
+
+@pytest.mark.parametrize("path", reading_path(), ids=lambda path: path.name)
+def test_each_thing_has_one_name_and_no_trick_is_in_view(path):
+    assert re.findall(f"{OLD_NAMES}|{TRICKS}", path.read_text(encoding="utf-8"), re.I) == []
+    imported = {node.module for node in ast.walk(parsed(path)) if isinstance(node, ast.ImportFrom)}
+    tricks = ("machine.instructions", "machine.relay", "machine.threads", "learning.sparse_adam")
+    assert not imported & {f"doe_np.{name}" for name in tricks}

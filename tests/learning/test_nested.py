@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+import doe_np as doe
+from doe_np.experiments.claims import LIVING_THINGS, random_tree, wrong_pairs
+
+
+@pytest.mark.parametrize("depth", [4, 6])
+def test_a_random_tree_nests_exactly(depth):
+    tree = random_tree(40, depth, seed=depth)
+    assert (len(tree), tree.depths.max()) == (40, depth)
+    assert wrong_pairs(doe.train(tree, preset="nested", progress=False)) == 0
+
+
+def test_wordnet_synsets_nest_exactly(wordnet):
+    model = doe.train(wordnet.among(LIVING_THINGS.split()), preset="nested", progress=False)
+    assert len(model.names) == 25 and wrong_pairs(model) == 0
+
+
+def test_is_a_is_containment_even_before_it_is_right(pets):
+    model = doe.train(pets, preset="nested", epochs=25, progress=False)
+    mu, log_var = model.means, model.log_variances
+    inside = doe.encapsulates(mu[:, None], log_var[:, None], mu, log_var, model.log_eta)
+    assert wrong_pairs(model) > 0
+    np.testing.assert_array_equal([model.is_a(name, model.names) for name in model.names], inside)
+
+
+@pytest.mark.parametrize("edges", [["ab"], ["ab", "ac", "bd", "cd"], ["ab", "cd"]], ids=str)
+def test_a_pair_a_diamond_and_a_forest_nest(edges):
+    hierarchy = doe.Hierarchy.from_edges(map(tuple, edges))
+    assert wrong_pairs(doe.train(hierarchy, preset="nested", progress=False)) == 0
+
+
+def test_a_large_hierarchy_is_refused_at_once(wordnet):
+    with pytest.raises(doe.InputError, match="up to 150 concepts"):
+        doe.train(wordnet.subtree("dog.n.01"), preset="nested")
