@@ -27,7 +27,7 @@ from doe_np.plots import save_figure
 from doe_np.plots.pages import model_figure
 from doe_np.plots.playground import Playground
 from doe_np.plots.sketches import add_density, add_ellipse
-from doe_np.plots.style import FAINT, INK, PALETTE, quieten
+from doe_np.plots.style import FAINT, INK, PALETTE, quieten, tint
 from doe_np.text.generated import CONCEPTS, lineage
 
 DOCS = Path(__file__).parent
@@ -277,6 +277,38 @@ def text():
     return figure
 
 
+def architecture():
+    layers = [
+        ("cli", "the doe-np command"),
+        ("exercises", "the course, and its checker"),
+        ("experiments", "the paper's tables, and the field's tests"),
+        ("plots", "pictures"),
+        ("text", "Gaussians from raw text"),
+        ("api", "doe.train: presets, checkpoints, growing"),
+        ("model", "densities by name, their settings and their file"),
+        ("scoring", "all pairs, thresholds, reports"),
+        ("data", "WordNet, readers, downloads"),
+        ("learning", "losses, Adam, a minibatch, the loop"),
+        ("densities   graph", "Gaussians and divergences; true and false pairs"),
+        ("machine", "the compiler, and threads"),
+        ("support", "errors, checks, progress, files"),
+    ]
+    figure = Figure(figsize=(9, 6), layout="constrained")
+    ax = figure.subplots()
+    for place, (folders, owns) in enumerate(layers):
+        is_on_path = folders.startswith(("learning", "densities"))
+        colour = tint(BLUE if is_on_path else FAINT)
+        ax.barh(place, 7.6, 0.86, color=colour, ec=BLUE if is_on_path else FAINT)
+        ax.text(0.15, place, folders, va="center", weight="bold", size=13, color=INK)
+        ax.text(2.45, place, owns, va="center", size=13, color=INK)
+    ax.annotate("", (-0.25, 12.4), (-0.25, -0.4), arrowprops={"arrowstyle": "->", "color": INK})
+    ax.text(-0.55, 6, "imports only go down", rotation=90, va="center", ha="center", size=13)
+    ax.text(7.75, 9.5, "the\nreading\npath", va="center", color=BLUE, weight="bold", size=13)
+    ax.set(xlim=(-0.8, 8.8), ylim=(12.6, -0.6))
+    ax.set_axis_off()
+    return figure
+
+
 def playground():
     return Playground(Figure(figsize=(11, 6.4))).figure
 
@@ -307,7 +339,7 @@ def phrases():
 
 TUTORIAL = [densities, containment, divergences, gradients, checking, loss, adam, threads]
 TUTORIAL += [judging, text, speed]
-OTHERS = [playground, lab2, nested, figure4, synthetic, phrases]
+OTHERS = [architecture, playground, lab2, nested, figure4, synthetic, phrases]
 PICTURES = {draw.__name__: draw for draw in [*TUTORIAL, *OTHERS]}
 
 

@@ -8,7 +8,9 @@ import requests
 from hypothesis import settings
 
 import doe_np as doe
+from doe_np.api import presets
 from doe_np.densities.divergence import Batch
+from doe_np.text import api as text_api
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -79,6 +81,13 @@ def one_pair():
         return Batch(np.array([[0, 1]]), mu, log_var, np.exp(log_var))
 
     return make
+
+
+@pytest.fixture
+def brief_training(monkeypatch):
+    """For tests of what is done with a model. A small hierarchy or text is gone over less often."""
+    monkeypatch.setattr(presets, "ENOUGH_STEPS", 500)
+    monkeypatch.setitem(text_api.ENOUGH_WORDS, None, 0)
 
 
 @pytest.fixture

@@ -95,6 +95,7 @@ PRESETS = {
 # Training on Eq. 2 takes every pair at every step, and has a loss of its own.
 UNUSED_BY_NESTED = ("divergence", "loss", "negatives", "filter_negatives", "batch_size")
 FEW_PAIRS, MANY_PAIRS, LARGE_BATCH = 100_000, 200_000, 2000
+ENOUGH_STEPS = 8000
 PAIRS_FOR_EACH_CONCEPT = 300  # a deep hierarchy shows a concept this many in only a few epochs
 
 
@@ -119,7 +120,7 @@ def choose_settings(
         return settings
     # A small hierarchy has few steps in an epoch, and so needs more epochs.
     steps_per_epoch = math.ceil(pairs / settings.batch_size)
-    fewest_steps = min(2000 + 2 * pairs, 8000)
+    fewest_steps = min(2000 + 2 * pairs, ENOUGH_STEPS)
     return settings.but(epochs=max(settings.epochs, fewest_steps // steps_per_epoch))
 
 

@@ -9,6 +9,7 @@ sense as a noun. Both are separated by spaces. nltk_wordnet.py makes the table.
 WordNet is Princeton University's, and its licence is in WORDNET_LICENSE beside this file.
 """
 
+import functools
 import lzma
 import warnings
 from importlib import resources
@@ -32,18 +33,28 @@ def load_wordnet(
     if truth_value("verbs", verbs) or version is not None:
         from doe_np.data.nltk_wordnet import open_wordnet, synset_table  # NLTK is slow to import
 
-        table = _fields(synset_table(open_wordnet(version), "v" if verbs else "n"))
+        whole = _hierarchy(_fields(synset_table(open_wordnet(version), "v" if verbs else "n")))
     else:
-        table = read_table()
+        whole = _nouns()
+    if root is None:  # a copy, since the caller may change its arrays
+        return Hierarchy(whole.names, whole.edges, whole.naming.aliases)
+    return whole.subtree(root)
+
+
+@functools.cache
+def _nouns() -> Hierarchy:
+    return _hierarchy(read_table())
+
+
+def _hierarchy(table: list[list[str]]) -> Hierarchy:
     concepts = {name: concept for concept, (name, _, _) in enumerate(table)}
     edges = {(name, parent) for name, parents, _ in table for parent in parents.split()}
     if {KNOWN_CYCLE, KNOWN_CYCLE[::-1]} <= edges:
         edges.remove(KNOWN_CYCLE)
         message = "WordNet has {0} and {1} each under the other; {0} was made a root"
-        warnings.warn(message.format(*KNOWN_CYCLE), InputWarning, stacklevel=2)
+        warnings.warn(message.format(*KNOWN_CYCLE), InputWarning, stacklevel=3)
     pairs = [(concepts[child], concepts[parent]) for child, parent in edges]
-    whole = Hierarchy(list(concepts), pairs, {"senses": [senses for _, _, senses in table]})
-    return whole if root is None else whole.subtree(root)
+    return Hierarchy(list(concepts), pairs, {"senses": [senses for _, _, senses in table]})
 
 
 def read_table() -> list[list[str]]:

@@ -27,22 +27,22 @@ HINTS = {
     4: (
         "Which of the four terms change at all when this argument does? One argument is in three.",
         "var = exp(log_var), so d var / d log_var = var, and d (1 / var) / d log_var = -1 / var.",
-        "trace = exp(log_var_f - log_var_g). So its slope is +trace by log_var_f, and -trace by "
+        "trace = exp(log_var_f - log_var_g). So its gradient is +trace by log_var_f, and -trace by "
         "log_var_g. mahalanobis has var_g beneath it in just the same way. Remember the half.",
     ),
     5: (
         "KL(f || g) is large where f has mass and g has little. Can a narrow g serve both "
         "children? Which density must avoid empty places once KL is reversed?",
-        "The slope of KL(f || g) by log_var_g is (1 - (var_f + (mu_f - mu_g)^2) / var_g) / 2. Add "
-        "it up over the children, and set the sum to 0.",
+        "The gradient of KL(f || g) by log_var_g is (1 - (var_f + (mu_f - mu_g)^2) / var_g) / 2. "
+        "Add it up over the children, and set the sum to 0.",
         "`_, _, d_mu, d_log_var = kl_gradients(mu[1:], log_var[1:], mu[0], log_var[0])` gives the "
-        "parent's slopes, one for each child. Sum them. Reversed, the parent is f.",
+        "parent's gradients, one for each child. Sum them. Reversed, the parent is f.",
     ),
     6: (
-        "Sketch one false pair's cost against its D. How many flat stretches has it? And if a row "
-        "is in two pairs, what should its gradient be?",
-        "max(x, 0) has slope 1 for x above 0, and 0 below. A false pair has two of them, one "
-        "inside the other, so its slope is their product, with a minus sign.",
+        "Sketch one false pair's cost against its D. How many flat stretches has it? And if a "
+        "concept is in two pairs, what should its gradient be?",
+        "max(x, 0) has gradient 1 for x above 0, and 0 below. A false pair has two of them, one "
+        "inside the other, so its gradient is their product, with a minus sign.",
         "d_true is np.where(true > gamma, 1.0, 0.0). For the table, start with a plain loop over p "
         "that does gradient[pairs[p, 0]] += upstream[p] * slots[p, 0], and likewise for side 1.",
     ),
@@ -65,19 +65,20 @@ HINTS = {
     9: (
         "Take any two turns of your prange loop. Is there an entry that both write? And what does "
         "Numba do during a function's first call?",
-        "With offset = mu_f - mu_g and trace = var_f / var_g, KL's slopes are: offset / var_g by "
-        "mu_f, and minus that by mu_g; (trace - 1) / 2 by log_var_f; and (1 - trace - offset^2 / "
-        "var_g) / 2 by log_var_g. To repair the race, loop over what you write and not over what "
+        "With offset = mu_f - mu_g and trace = var_f / var_g, KL's gradients are: offset / var_g "
+        "by mu_f, and minus that by mu_g; (trace - 1) / 2 by log_var_f; and (1 - trace - offset^2 "
+        "/ var_g) / 2 by log_var_g. To repair the race, loop over what you write and not over what "
         "you read.",
-        "Begin add_up's loop with `for row in prange(rows):`, and inside it look through the pairs "
-        "for the slots of that row. doe_np/minibatch.py does the same without the search.",
+        "Begin add_up's loop with `for concept in prange(concept_count):`, and inside it look "
+        "through the pairs for the slots of that concept.",
     ),
     10: (
         "When does exp(-a x^2) have no finite integral? What must D(f, f) be? And what happens to "
         "w / |w| when w doubles?",
         "<f, g> is the density at 0 of the difference between a draw from f and a draw from g. "
         "And d |w| / d w = w / |w|.",
-        "In one dimension, <f, f> = 1 / sqrt(4 pi var_f). So self_f has slope -1/4 by log_var_f.",
+        "In one dimension, <f, f> = 1 / sqrt(4 pi var_f). So self_f has gradient -1/4 by "
+        "log_var_f.",
     ),
     11: (
         "As f narrows at g's centre, what happens to its level set, and what to KL? Can one "

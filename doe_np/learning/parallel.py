@@ -71,17 +71,8 @@ class ParallelOrdering:
         values, upstream = np.empty((2, len(stretch.pairs)), np.float32)
         losses, choice = np.empty(len(stretch.cuts)), parallel_step.loss_choice(loss, divergence)
         do_part, bound = parallel_step.compose(family, divergence, optimizer)
-        shared = (
-            optimizer.t,
-            *stretch,
-            choice,
-            values,
-            upstream,
-            losses,
-            *self._room.shared,
-            bound,
-        )
-        arguments = [(*shared, *own) for own in self._room.own]
+        common = (optimizer.t, tuple(stretch), choice, (values, upstream, losses), bound)
+        arguments = [(*common, self._room.shared, own) for own in self._room.own]
         with Relay(do_part, stretch.cuts.shape[2] - 1, arguments, helpers) as relay:
             if choice[0] == parallel_step.IN_PYTHON:
                 for number, (here, source) in enumerate(stretch.batches()):

@@ -122,27 +122,10 @@ def _largest_part(cuts: Ints) -> int:
 
 
 @kernel
-def _do_part(
-    job: int,
-    part: int,
-    first_t: int,
-    pairs: Ints,
-    source: Ints,
-    cuts: Ints,
-    loss: tuple[int, float, float],
-    values: Floats,
-    upstream: Floats,
-    losses: Floats,
-    moved: Ints,
-    moved_gradient: Floats,
-    faults: Ints,
-    bound: tuple[Any, ...],
-    numbers: Ints,
-    weights: Floats,
-    tables: Tables,
-    derived: Tables,
-    slots: Tables,
-) -> None:
+def _do_part(job: int, part: int, arguments: tuple[Any, ...]) -> None:
+    first_t, (pairs, source, cuts), loss, (values, upstream, losses), bound, shared, own = arguments
+    moved, moved_gradient, faults = shared
+    numbers, weights, tables, derived, slots = own
     of_optimizer, of_to_densities, of_derive, of_to_weights, of_forward, of_backward = bound
     batch_number, stage = job // JOBS, job % JOBS
     t, parts = first_t + batch_number, cuts.shape[2] - 1

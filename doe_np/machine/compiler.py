@@ -38,12 +38,15 @@ _builders: "weakref.WeakKeyDictionary[Any, Callable[[], Any]]" = weakref.WeakKey
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Compile `function` when it is first called. It may call other kernels."""
+    return _kernel(function, is_inlined=False)
 
+
+def _kernel(function: Callable[Arguments, Result], is_inlined: bool) -> Callable[Arguments, Result]:
     @functools.wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         return compiled()(*args, **kwargs)
 
-    _builders[call] = compiled = functools.cache(lambda: _compile(function))
+    _builders[call] = compiled = functools.cache(lambda: _compile(function, is_inlined))
     return call
 
 
@@ -65,7 +68,8 @@ def as_bound(function: object) -> Bound | None:
 @functools.cache
 def specialised(template: Any, **names: Any) -> Callable[..., Any]:
     """A copy of a kernel in which these global names mean other kernels, types or numbers."""
-    return kernel(_with_names(template.__wrapped__, names))
+    # It is large and has one caller, so compiling it apart would only do the work twice.
+    return _kernel(_with_names(template.__wrapped__, names), is_inlined=True)
 
 
 def is_compiling() -> bool:
@@ -91,7 +95,7 @@ def _globals_used(function: Any) -> dict[str, Any]:
     return {name: function.__globals__[name] for name in used if name in function.__globals__}
 
 
-def _compile(function: Any) -> Callable[..., Any]:
+def _compile(function: Any, is_inlined: bool) -> Callable[..., Any]:
     if not is_compiling():
         return function
     import numba
@@ -102,6 +106,8 @@ def _compile(function: Any) -> Callable[..., Any]:
     twin = _with_names(function, {name: _builders[each]() for name, each in callees.items()})
     jit = functools.partial(
         numba.njit,
+        no_cfunc_wrapper=True,  # nothing calls a kernel from C, and leaving that out is quicker
+        inline="always" if is_inlined else "never",
         nogil=True,  # so that Python threads can run kernels side by side
         # Dividing by zero gives inf, as in NumPy. A test for zero would stop loops vectorising.
         error_model="numpy",

@@ -25,7 +25,7 @@ SPINS_BEFORE_GIVING_WAY = 2000  # a microsecond or two
 
 
 class Relay:
-    """Runs `part_kernel(job, part, *arguments)`. Use it in a `with` statement.
+    """Runs `part_kernel(job, part, arguments)`. Use it in a `with` statement.
 
     `arguments` has a tuple for each thread, the leader's first. `pool` lends the others.
     """
@@ -74,7 +74,7 @@ class Relay:
             helper.cancel()
 
 
-def do_part(job: int, part: int, *arguments: Any) -> None:
+def do_part(job: int, part: int, arguments: tuple[Any, ...]) -> None:
     """Stands for the kernel that a relay is given."""
 
 
@@ -96,7 +96,7 @@ def _take_parts(counters: Ints, jobs: int, order: Ints, arguments: tuple[Any, ..
         for part in order:
             taken = TAKEN + APART * part
             if load(counters, taken) == job and swap_if(counters, taken, job, job + 1):
-                do_part(job, part, *arguments)
+                do_part(job, part, arguments)
                 done = load(counters, DONE)
                 while not swap_if(counters, DONE, done, done + 1):
                     done = load(counters, DONE)

@@ -63,15 +63,17 @@ class Playground:
     def redraw(self) -> None:
         (f, g), handles = zip(self.mu, self.log_var, strict=True), self.handles()
         axes = half_axes(self.log_var, self.level.val)
-        for row in range(2):
-            self._sets[row].set(
-                center=self.mu[row], width=2 * axes[row, 0], height=2 * axes[row, 1]
+        for concept in range(2):
+            self._sets[concept].set(
+                center=self.mu[concept], width=2 * axes[concept, 0], height=2 * axes[concept, 1]
             )
-            self._arms[row].set_data(*handles[row, [1, 0, 2]].T)
-            self._dots[row].set_data(*handles[row, :1].T)
-            self._names[row].set_position(self.mu[row] + np.array([0.15, -0.2]))
-        slopes = np.reshape(kl_gradients(*f, *g), (2, 2, 2))  # by Gaussian, mu or log_var, axis
-        pulls = -np.concatenate([slopes[:, :1], slopes[:, 1:] * np.eye(2)], axis=1).reshape(6, 2)
+            self._arms[concept].set_data(*handles[concept, [1, 0, 2]].T)
+            self._dots[concept].set_data(*handles[concept, :1].T)
+            self._names[concept].set_position(self.mu[concept] + np.array([0.15, -0.2]))
+        gradients = np.reshape(kl_gradients(*f, *g), (2, 2, 2))  # by Gaussian, mu or log_var, axis
+        pulls = -np.concatenate([gradients[:, :1], gradients[:, 1:] * np.eye(2)], axis=1).reshape(
+            6, 2
+        )
         pulls *= LONGEST_ARROW / (0.6 + np.linalg.norm(pulls, axis=1, keepdims=True))
         self._arrows.set_offsets(handles.reshape(6, 2))
         self._arrows.set_UVC(*pulls.T)
@@ -81,9 +83,9 @@ class Playground:
         verdict += "".join(f"; {name} is empty" for name in empty)
         add_title(self.plane, f"Where each is above eta: {verdict}", size=13)
         self._draw_terms({name: float(value) for name, value in kl_terms(*f, *g).items()})
-        lines = [f"{'slope by':<10}{'x':>11}{'y':>11}"]
+        lines = [f"{'gradient by':<11}{'x':>10}{'y':>11}"]
         for name, (x, y) in zip(
-            ("mu_f", "log_var_f", "mu_g", "log_var_g"), slopes.reshape(4, 2), strict=True
+            ("mu_f", "log_var_f", "mu_g", "log_var_g"), gradients.reshape(4, 2), strict=True
         ):
             lines.append(f"{name:<10}{x:>11.2f}{y:>11.2f}")
         self.readout.set_text("\n".join([*lines, "", f"Reversed, KL(g || f) = {kl(*g, *f):.2f}"]))
@@ -111,14 +113,14 @@ class Playground:
     def _drag(self, event: Any) -> None:
         if self._held is None:
             return
-        row, handle = self._held
+        concept, handle = self._held
         point = self.plane.transData.inverted().transform((event.x, event.y))
         point = np.clip(point, -EXTENT, EXTENT)  # a handle outside the frame could not be got back
         if handle == 0:
-            self.mu[row] = point
+            self.mu[concept] = point
         else:
-            deviation = np.clip((point - self.mu[row])[handle - 1], NARROWEST, WIDEST)
-            self.log_var[row, handle - 1] = 2 * np.log(deviation)
+            deviation = np.clip((point - self.mu[concept])[handle - 1], NARROWEST, WIDEST)
+            self.log_var[concept, handle - 1] = 2 * np.log(deviation)
         self.redraw()
 
     def _let_go(self, event: Any) -> None:

@@ -42,10 +42,8 @@ def key_phrases(model: Model, top: int | None = None) -> list[KeyPhrase]:
         raise InputError(
             "the model has no phrases; train with phrases=True (--phrases), on text that has some"
         )
-    counts, variances = (
-        np.asarray(model.counts)[phrases],
-        np.exp(model.log_variances[phrases].mean(axis=1)),
-    )
+    counts = np.asarray(model.counts)[phrases]
+    variances = np.exp(model.log_variances[phrases].mean(axis=1))
     scores = _standardised(np.log(counts)) - _standardised(np.log(variances))
     columns = (column.tolist() for column in (counts, variances, scores))
     found = map(KeyPhrase, [model.names[word] for word in phrases], *columns)

@@ -69,6 +69,20 @@ def test_the_lecturers_pages_agree_with_the_package():
     assert wrong_pairs(doe.load(DOCS / "teaching" / "living_things.npz")) == 0
 
 
+def test_the_page_on_extending_runs_as_printed(capsys, tmp_path, monkeypatch, brief_training):
+    monkeypatch.chdir(tmp_path)
+    text = text_of(DOCS / "extending.md").partition("## The field's tests")[0]
+    exec("\n".join(re.findall(r"```python\n([^`]*)```", text)), {})
+    assert capsys.readouterr().out == "".join(re.findall(r"```text\n([^`]*)```", text))
+
+
+def test_the_architecture_page_has_every_folder_in_the_order_that_the_linter_holds():
+    layers = re.search(r"layers = \[(.*?)\]", text_of(ROOT / "pyproject.toml"), re.DOTALL)[1]
+    listed = re.findall(r"^\| `(\w+)/`", text_of(DOCS / "architecture.md"), re.MULTILINE)
+    assert listed[::-1] == re.findall(r"\w+", layers)[1:]
+    assert {path.name for path in ROOT.glob("doe_np/*.py")} == {"__init__.py", "__main__.py"}
+
+
 def test_the_guide_works_as_written(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     text = text_of(DOCS / "own-hierarchy.md")

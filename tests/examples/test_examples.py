@@ -1,6 +1,9 @@
 import re
+import runpy
+import sys
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 import doe_np as doe
@@ -8,49 +11,61 @@ import doe_np as doe
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-def test_wordnet_2d_on_a_subtree(python, tmp_path):
+@pytest.fixture
+def example(tmp_path, monkeypatch, capsys, brief_training):
+    """Runs a script as the main program, in tmp_path, and returns what it printed."""
+
+    def run(name, *arguments):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_wordnet_2d_on_a_subtree(example, tmp_path):
     synsets = ["poodle.n.01", "dog.n.01", "canine.n.02"]
-    printed = python(EXAMPLES / "wordnet_2d.py", "--subtree", "canine.n.02", "--synsets", *synsets)
+    printed = example("wordnet_2d.py", "--subtree", "canine.n.02", "--synsets", *synsets)
     assert "Held-out accuracy" in printed and "poodle.n.01 is a canine.n.02? yes" in printed
     with Image.open(tmp_path / "wordnet_2d.png") as picture:
         assert picture.width > 1000
 
 
-def test_nested_ellipses(python, tmp_path):
+def test_nested_ellipses(example, tmp_path):
     synsets = ["dog.n.01", "cat.n.01", "mammal.n.01", "animal.n.01"]
-    printed = python(EXAMPLES / "nested_ellipses.py", "--frames", 3, "--synsets", *synsets)
+    printed = example("nested_ellipses.py", "--frames", 3, "--synsets", *synsets)
     assert "Trained on Eq. 2: 0 pairs nest wrongly" in printed
     with Image.open(tmp_path / "nested.gif") as film:
         assert film.n_frames == 3
 
 
-def test_own_divergence(python):
-    printed = python(EXAMPLES / "own_divergence.py")
+def test_own_divergence(example):
+    printed = example("own_divergence.py")
     assert "poodle.n.01 is a dog.n.01? True\ndog.n.01 is a poodle.n.01? False" in printed
 
 
-def test_words(python, tmp_path, toy_text):
-    assert "owl lies in bird" in python(EXAMPLES / "words.py")
-    assert "unknown word 'emu'" in python(EXAMPLES / "words.py", toy_text, "--words", "owl", "emu")
+def test_words(example, tmp_path, toy_text):
+    assert "owl lies in bird" in example("words.py")
+    assert "unknown word 'emu'" in example("words.py", toy_text, "--words", "owl", "emu")
     with Image.open(tmp_path / "words.png") as picture:
         assert picture.width > 1000
 
 
-def test_scale(python):
-    printed = python(
-        EXAMPLES / "scale.py", "--concepts", 500, "--subtree", "animal.n.01", "--epochs", 2
-    )
+def test_scale(example):
+    printed = example("scale.py", "--concepts", 500, "--subtree", "animal.n.01", "--epochs", 2)
     assert "A random tree: 500 concepts" in printed and "doe-np is-a, from start" in printed
 
 
-def test_own_idea(python, tmp_path):
-    printed = python(EXAMPLES / "own_idea.py", "--subtree", "carnivore.n.01", "--seeds", 1)
+def test_own_idea(example, tmp_path):
+    printed = example("own_idea.py", "--subtree", "carnivore.n.01", "--seeds", 1)
     assert printed.count("is 1.000000 times") == 2
     assert float(re.search(r"the idea +(\S+)", printed)[1]) > 0.6
     assert doe.load(tmp_path / "own_idea.npz").is_a("poodle", "dog")
 
 
 def test_profile_epoch(python):
+    # It alters the package's classes, so it needs a process of its own.
     printed = python(EXAMPLES / "profile_epoch.py", "--subtree", "mammal.n.01", "--epochs", 5)
     shares = [int(line.split()[-1][:-1]) for line in printed.splitlines() if line[0] == " "]
     assert len(shares) == 5 and abs(sum(shares) - 100) <= 3

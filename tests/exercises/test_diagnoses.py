@@ -177,15 +177,15 @@ SLIPS = [
         ("= mu[f, i] - mu[g, i],", "= gap[i],"),
     ),
     (9, "add_up, threaded", "one sum is lost", "add_up = racy_add_up"),
-    (9, "add_up, threaded", "no prange loop", ("prange(rows)", "range(rows)")),
-    (9, "add_up, plain", "np.empty", ("np.zeros((rows", "np.empty((rows")),
+    (9, "add_up, threaded", "no prange loop", ("prange(concept_count)", "range(concept_count)")),
+    (9, "add_up, plain", "np.empty", ("np.zeros((concept_", "np.empty((concept_")),
     (
         9,
         "add_up, compiled",
         "cannot compile",
         (
             "        for p in range(len(pairs)):",
-            "        np.add.at(totals, row, 0)\n        for p in range(len(pairs)):",
+            "        np.add.at(totals, concept, 0)\n        for p in range(len(pairs)):",
         ),
     ),
     (9, "seconds_per_call", "includes the compiling", ("work()  # the first call compiles", "")),

@@ -14,7 +14,7 @@ RATINGS = [
 
 
 @pytest.fixture(autouse=True)
-def cats(wordnet, monkeypatch, rng):
+def cats(wordnet, monkeypatch, rng, brief_training):
     """Stands in for WordNet, and for the published data about it."""
     cats = wordnet.subtree("feline.n.01")
     implied = cats.closure[~cats.parents.contains(cats.closure)]

@@ -12,7 +12,7 @@ from doe_np.graph.pair_set import PairSet
 
 
 @pytest.fixture
-def parts(wordnet, rng, monkeypatch):
+def parts(wordnet, rng, monkeypatch, brief_training):
     """A small split, made as the published one was."""
     tree = wordnet.subtree("canine.n.02")
     implied = rng.permutation(tree.closure[~tree.parents.contains(tree.closure)])

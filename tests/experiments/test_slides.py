@@ -15,7 +15,7 @@ RATED = [("owl", other, rating) for rating, other in enumerate(["taxi", "dog", "
 
 
 @pytest.fixture
-def sweep(toy_text, monkeypatch):
+def sweep(toy_text, monkeypatch, brief_training):
     monkeypatch.setattr(word_pairs, "load_baroni", lambda: TRUE + FALSE)
     sets = {"MEN": [*RATED, ("owl", "unicorn", 9)], "reversed": [(f, g, -x) for f, g, x in RATED]}
     monkeypatch.setattr(word_pairs, "load_similarity", lambda: sets)
@@ -23,7 +23,10 @@ def sweep(toy_text, monkeypatch):
 
 
 def test_the_synthetic_hierarchy_learns_every_containment():
-    for row in slides.synthetic(Sweep(seeds=2)).rows:
+    report = slides.synthetic(Sweep(seeds=2))
+    report.figure.savefig(io.BytesIO(), dpi=30)
+    assert len(report.rows) == 2 and report.as_text().isascii()
+    for row in report.rows:
         assert (row["learnt, of 21"].values, row["wrong, of all pairs"].values) == (
             [21, 21],
             [0, 0],

@@ -61,6 +61,7 @@ def test_processes_and_a_dask_cluster_give_the_same_scores():
     expected = SMALL.scores(GRID)
     assert replace(SMALL, jobs=2, fresh=True).scores(GRID) == expected
     options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
+    options |= {"processes": False, "protocol": "tcp"}  # runs are still pickled, and sent
     with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
         assert (
             replace(SMALL, cluster=cluster.scheduler_address, fresh=True).scores(GRID) == expected

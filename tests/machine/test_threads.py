@@ -83,7 +83,8 @@ def test_ctrl_c_in_the_middle_of_an_epoch_leaves_no_thread_running(animals, monk
 
 
 @doe.kernel
-def add_up_the_job_before(job, part, table, fails):
+def add_up_the_job_before(job, part, arguments):
+    table, fails = arguments
     if fails:
         raise ZeroDivisionError
     for other in range(table.shape[1]):

@@ -7,7 +7,7 @@ first gamma of any D is free:
     penalty = max(D - gamma, 0)
 
 The paper's Eq. 7 adds up the penalty of every true pair, and max(margin - penalty, 0) for every
-false pair. The checker keeps away from the kinks, so any slope will do there.
+false pair. The checker keeps away from the kinks, so any gradient will do there.
 
     doe-np exercises check 6
 """
@@ -30,15 +30,15 @@ def order_loss(true, false, gamma, margin):
     # END SOLUTION
 
 
-def table_gradient(pairs, slots, upstream, rows):
-    """The gradient of the loss by a table that has one row for each concept. Shape (rows, width).
+def table_gradient(pairs, slots, upstream, concept_count):
+    """The gradient of the loss by the table of every concept's weights. Shape (concepts, width).
 
-    pairs      (n, 2)          pair p joins the rows pairs[p, 0] and pairs[p, 1]
-    slots      (n, 2, width)   slots[p, 0] and slots[p, 1] are the gradients of p's D by those rows
+    pairs      (n, 2)          pair p joins the concepts pairs[p, 0] and pairs[p, 1]
+    slots      (n, 2, width)   slots[p, 0] and slots[p, 1] are the gradients of p's D by those two
     upstream   (n,)            the derivative of the loss by p's D, as order_loss gives it
     """
     # BEGIN SOLUTION
-    gradient = np.zeros((rows, slots.shape[2]))
+    gradient = np.zeros((concept_count, slots.shape[2]))
     np.add.at(gradient, pairs, upstream[:, None, None] * slots)
     return gradient
     # END SOLUTION

@@ -15,12 +15,12 @@ def check_differences(answers: Answers) -> str:
         visited.append(np.array(point, float))
         return float(np.sum(np.exp(point)))
 
-    def slopes(h: float) -> Floats:
+    def gradients(h: float) -> Floats:
         return answers.call("central_differences", function, x, h, like=x)
 
-    found = slopes(h)
+    found = gradients(h)
     nudges = np.round(np.reshape(visited, (-1, 3)) - x, 9)
-    fall = np.abs(found - np.exp(x)).max() / max(np.abs(slopes(h / 2) - np.exp(x)).max(), 1e-300)
+    fall = np.abs(found - np.exp(x)).max() / max(np.abs(gradients(h / 2) - np.exp(x)).max(), 1e-300)
     if np.allclose(found, np.exp(x), rtol=1e-3) and 3.8 < fall < 4.2:
         return f"halving h cuts the error {fall:.1f}-fold"
     if len(visited) and (close(found, 0 * x) or np.count_nonzero(nudges, axis=1).max() > 1):
@@ -34,7 +34,7 @@ def check_differences(answers: Answers) -> str:
             "error only halves when h does, where a central one's falls fourfold."
         )
     elif np.allclose(found, 2 * np.exp(x), rtol=1e-3):
-        why = "Every slope is doubled. How far apart are x + h and x - h?"
+        why = "Every gradient is doubled. How far apart are x + h and x - h?"
     elif np.allclose(found, h * h * np.exp(x), rtol=1e-3):
         why = "That multiplies by h. `/ 2 * h` needs brackets: `/ (2 * h)`."
     else:

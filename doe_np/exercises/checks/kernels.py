@@ -25,12 +25,12 @@ from doe_np.support.arrays import Floats, Ints
 
 
 def kl_slots(pairs: Ints, mu: Floats, log_var: Floats) -> Floats:
-    blocks = kl_gradients(*(table[rows] for rows in pairs.T for table in (mu, log_var)))
+    blocks = kl_gradients(*(table[side] for side in pairs.T for table in (mu, log_var)))
     return np.stack(blocks, axis=1).reshape(len(pairs), 2, -1)
 
 
-def add_up(pairs: Ints, slots: Floats, rows: int) -> Floats:
-    totals = np.zeros((rows, slots.shape[2]))
+def add_up(pairs: Ints, slots: Floats, concept_count: int) -> Floats:
+    totals = np.zeros((concept_count, slots.shape[2]))
     np.add.at(totals, pairs, slots)
     return totals
 
@@ -53,12 +53,12 @@ BY_HAND: dict[str, dict[str, Case]] = {
 
 def _batch(answers: Answers, name: str, count: int) -> Case:
     """Most of its pairs share one root, as in a real hierarchy."""
-    rng, rows, d = answers.rng, 9, 3
-    pairs = rng.integers(1, rows - 1, (count, 2), np.int64)
+    rng, concept_count, d = answers.rng, 9, 3
+    pairs = rng.integers(1, concept_count - 1, (count, 2), np.int64)
     pairs[count // 4 :, 1] = 0
     if name == "kl_slots":
-        return pairs, rng.normal(size=(rows, d)), rng.uniform(-1, 1, (rows, d))
-    return pairs, rng.normal(size=(count, 2, 2 * d)), rows
+        return pairs, rng.normal(size=(concept_count, d)), rng.uniform(-1, 1, (concept_count, d))
+    return pairs, rng.normal(size=(count, 2, 2 * d)), concept_count
 
 
 def _rebuilt(answers: Answers, wrap: Any = lambda function: function, **swaps: Any) -> Answers:
@@ -180,7 +180,7 @@ def check_threaded(answers: Answers, name: str) -> str:
             continue
         advice = (
             "Two threads can both read an entry, add to it and store it, and one sum is lost. Loop "
-            "so that each row has one owner."
+            "so that each concept has one owner."
             if name == "add_up" and np.shares_memory(array, result)
             else "It is scratch space that the threads would share. Make it inside the loop."
         )

@@ -1,4 +1,4 @@
-"""Exercise 4. Each block is fitted to the slopes of KL's terms, which gives a grid of verdicts."""
+"""Exercise 4. Each block is fitted to the gradients of KL's terms, for a grid of verdicts."""
 
 from functools import partial
 
@@ -36,14 +36,14 @@ NUDGES = {
 def check(answers: Answers, position: int) -> str:
     block = BLOCKS[position]
 
-    def slopes(*case: Floats) -> Terms:
+    def gradients(*case: Floats) -> Terms:
         return term_gradients(kl_terms, case, position)
 
     def by_variance(term: str, *case: Floats) -> Floats:
-        return slopes(*case)[term] / np.exp(case[position])
+        return gradients(*case)[term] / np.exp(case[position])
 
     def by_the_wrong_width(*case: Floats) -> Floats:
-        return slopes(*case)["mahalanobis"] * np.exp(case[3] - case[1])
+        return gradients(*case)["mahalanobis"] * np.exp(case[3] - case[1])
 
     if block.startswith("mu"):
         impostors = [Impostor("mahalanobis", by_the_wrong_width, "It is divided by var_f.")]
@@ -56,9 +56,11 @@ def check(answers: Answers, position: int) -> str:
         terms = ["log_det", "trace"] + ["mahalanobis"] * (block == "log_var_g")
         impostors = [Impostor(term, partial(by_variance, term), why) for term in terms]
     question = Question.of(
-        answers, f"by_{block}", lambda *case: sum(slopes(*case).values()), EASY_PAIRS
+        answers, f"by_{block}", lambda *case: sum(gradients(*case).values()), EASY_PAIRS
     )
-    return settle_terms(question, random_pairs(answers.rng), slopes, None, impostors, NUDGES[block])
+    return settle_terms(
+        question, random_pairs(answers.rng), gradients, None, impostors, NUDGES[block]
+    )
 
 
 PARTS = [Part(f"by_{block}", partial(check, position=at)) for at, block in enumerate(BLOCKS)]

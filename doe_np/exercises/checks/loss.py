@@ -1,4 +1,4 @@
-"""Exercise 6. One probe for each regime of Eq. 7, and then a batch in which a row repeats."""
+"""Exercise 6. One probe for each regime of Eq. 7, and then a batch in which a concept repeats."""
 
 from functools import partial
 from typing import Any
@@ -56,7 +56,7 @@ def check_loss(answers: Answers) -> None:
                 "The margin is measured on D. It should be on the penalty, which is less by gamma."
             )
         if close(values, over(PROBES.values(), order_loss)[::3]):
-            return "The loss is right, and a slope is not."
+            return "The loss is right, and a gradient is not."
         return "The loss itself is wrong."
 
     question = Question.of(answers, "order_loss", order_loss, PROBES)
@@ -64,8 +64,8 @@ def check_loss(answers: Answers) -> None:
         "That is Eq. 1, which compares each false pair with a true one. Eq. 7 adds them apart."
     )
     slips: dict[str, Formula] = {
-        "A false pair below gamma gets a push. Its penalty is flat at 0 there, so it has no slope: "
-        "this is Eq. 7's dead zone.": no_dead_zone,
+        "A false pair below gamma gets a push. Its penalty is flat at 0 there, so it has no "
+        "gradient: this is Eq. 7's dead zone.": no_dead_zone,
         ranking: partial(order_loss, loss=ranking_loss),
         f"{ranking} gamma is missing too.": lambda t, f, _, m: order_loss(
             t, f, 0.0, m, ranking_loss
@@ -87,8 +87,8 @@ def check_loss(answers: Answers) -> None:
     question._replace(by_hand=few).settle([batch], None, lambda _: why_not)
 
 
-def table_gradient(pairs: Ints, slots: Floats, upstream: Floats, rows: int) -> Floats:
-    return sum_slots(upstream[:, None, None] * slots, pairs, rows)
+def table_gradient(pairs: Ints, slots: Floats, upstream: Floats, concept_count: int) -> Floats:
+    return sum_slots(upstream[:, None, None] * slots, pairs, concept_count)
 
 
 def check_table(answers: Answers) -> None:
@@ -113,13 +113,16 @@ def check_table(answers: Answers) -> None:
     question = Question.of(answers, "table_gradient", table_gradient, easy)
     slips = {
         "upstream is never used. The chain rule multiplies each pair's slots by it.": (
-            lambda pairs, slots, upstream, rows: table_gradient(pairs, slots, upstream**0, rows)
+            lambda pairs, slots, upstream, concept_count: table_gradient(
+                pairs, slots, upstream**0, concept_count
+            )
         )
     }
     question.settle([case((0, 3), (5, 1), (2, 6))], slips)
     repeats = (
-        "It is right until a row is in two pairs, and then a share is lost. `gradient[rows] += "
-        "...` adds only once to a row that is listed twice. Use a loop, or np.add.at."
+        "It is right until a concept is in two pairs, and then a share is lost. "
+        "`gradient[concepts] += ...` adds only once to a concept that is listed twice. Use a "
+        "loop, or np.add.at."
     )
     question.settle(
         [case((0, 3), (1, 3), (3, 2)), case((0, 1), (0, 2), (0, 1))], None, lambda _: repeats

@@ -21,7 +21,9 @@ DRAWS = 2000  # the rarest legal pair has one chance in 100, so it is missed onc
 
 def children_of(hierarchy: Hierarchy) -> Children:
     names, edges = hierarchy.names, hierarchy.edges
-    return {name: [names[f] for f, g in edges if g == row] for row, name in enumerate(names)}
+    return {
+        name: [names[f] for f, g in edges if g == concept] for concept, name in enumerate(names)
+    }
 
 
 def _graph(kind: str) -> tuple[Children, dict[str, set[str]]]:

@@ -92,23 +92,25 @@ def check_value(answers: Answers) -> str:
 
 
 def check_gradient(answers: Answers, position: int) -> str:
-    def slopes(*case: Floats) -> Terms:
+    def gradients(*case: Floats) -> Terms:
         return term_gradients(integrals, case, position)
 
     def ask(*case: Floats, finite: bool = True) -> Floats:
         found = answers.call("cauchy_schwarz_gradients", *case, like=case, finite=finite)
         return found.reshape(4, -1)[position]
 
-    def slope(position: int, *case: Floats) -> Floats:
+    def gradient(position: int, *case: Floats) -> Floats:
         return np.sum(list(term_gradients(integrals, case, position).values()), axis=0)
 
-    question = Question(ask, partial(slope, position), EASY_PAIRS)
+    question = Question(ask, partial(gradient, position), EASY_PAIRS)
     misplaced = {
-        f"That is the gradient by {block}. The order is {', '.join(BLOCKS)}.": partial(slope, other)
+        f"That is the gradient by {block}. The order is {', '.join(BLOCKS)}.": partial(
+            gradient, other
+        )
         for other, block in enumerate(BLOCKS)
         if (other - position) % 2
     }
-    return settle_terms(question, random_pairs(answers.rng)[:9], slopes, misplaced, (), NUDGES)
+    return settle_terms(question, random_pairs(answers.rng)[:9], gradients, misplaced, (), NUDGES)
 
 
 def check_norm(answers: Answers) -> None:

@@ -31,11 +31,13 @@ def check_prediction(answers: Answers, reverse: bool) -> None:
 
 def true_step(mu: Floats, log_var: Floats, rate: float, reverse: bool) -> tuple[Floats, Floats]:
     parent, children = (mu[0], log_var[0]), (mu[1:], log_var[1:])
-    slopes = (
+    gradients = (
         kl_gradients(*parent, *children)[:2] if reverse else kl_gradients(*children, *parent)[2:]
     )
     is_parent = np.arange(len(mu)) == 0
-    return mu - rate * slopes[0].sum() * is_parent, log_var - rate * slopes[1].sum() * is_parent
+    return mu - rate * gradients[0].sum() * is_parent, log_var - rate * gradients[
+        1
+    ].sum() * is_parent
 
 
 def check_step(answers: Answers, reverse: bool) -> str:
@@ -73,7 +75,7 @@ def check_step(answers: Answers, reverse: bool) -> str:
                 )
             ),
         },
-        lambda _: "Are those the parent's slopes? It is g as a rule, and f when KL is reversed.",
+        lambda _: "Are those the parent's gradients? It is g as a rule, and f when KL is reversed.",
     )
     mu, log_var = MU, np.log(VAR)
     for _ in range(300):

@@ -1,9 +1,9 @@
 """Exercise 3: a gradient checker.
 
 A wrong gradient rarely crashes. It just trains badly. So before you derive one, build the tool that
-will catch your slips. A slope can be measured with no calculus, by a central difference:
+will catch your slips. A gradient can be measured with no calculus, by a central difference:
 
-    slope along entry i  ~  (function(x with h added to entry i)
+    gradient by entry i  ~  (function(x with h added to entry i)
                              - function(x with h taken from entry i)) / (the distance between them)
 
     doe-np exercises check 3
@@ -13,7 +13,7 @@ import numpy as np
 
 
 def central_differences(function, x, h):
-    """The slope of `function` along each entry of x. Shape (n,), like x.
+    """The gradient of `function` by each entry of x. Shape (n,), like x.
 
     `function` takes an array of shape (n,) and gives one number. Leave x as you found it.
     """

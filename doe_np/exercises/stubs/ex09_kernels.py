@@ -17,16 +17,17 @@ from numba import prange
 def kl_slots(pairs, mu, log_var):
     """Exercise 4 for a batch, as a prange loop over the pairs. Shape (n, 2, 2 d).
 
-    pairs is (n, 2), and pair p is f, g = pairs[p, 0], pairs[p, 1]. mu and log_var are (rows, d).
+    pairs is (n, 2), and pair p is f, g = pairs[p, 0], pairs[p, 1].
+    mu and log_var are (concepts, d).
     slots[p, 0] is the gradient of KL(f || g) by mu[f] and then by log_var[f], end to end.
     slots[p, 1] is the same for g. If you skipped exercise 4: doe-np exercises hint 9 --level 2
     """
     raise NotImplementedError  # replace this line with your answer
 
 
-def racy_add_up(pairs, slots, rows):
-    """Add each slot to its row. Right on one thread, and on two it is right only on a lucky day."""
-    totals = np.zeros((rows, slots.shape[2]))
+def racy_add_up(pairs, slots, concept_count):
+    """Add each slot to its concept. Right on one thread, and on two only on a lucky day."""
+    totals = np.zeros((concept_count, slots.shape[2]))
     for p in prange(len(pairs)):
         for side in range(2):
             for i in range(slots.shape[2]):
@@ -34,8 +35,8 @@ def racy_add_up(pairs, slots, rows):
     return totals
 
 
-def add_up(pairs, slots, rows):
-    """racy_add_up, repaired. It must still use prange. Shape (rows, 2 d)."""
+def add_up(pairs, slots, concept_count):
+    """racy_add_up, repaired. It must still use prange. Shape (concepts, 2 d)."""
     raise NotImplementedError  # replace this line with your answer
 
 
