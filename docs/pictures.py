@@ -122,7 +122,7 @@ def gradients():
             (at, 1.2),
             color=GREEN,
             ha="center",
-            arrowprops={"arconceptstyle": "-", "color": FAINT},
+            arrowprops={"arrowstyle": "-", "color": FAINT},
         )
     ax.set(xlabel="log_var_g", ylabel="nats", xlim=(-0.9, 3.7), ylim=(-0.5, 2))
     return figure
@@ -156,7 +156,7 @@ def loss():
         ax.plot(values, costs, color=colour, lw=3)
         ax.text(*spot, name, color=colour)
     ax.axvspan(0, 2, color=FAINT, alpha=0.25, lw=0)
-    ax.text(1, 5, "no gradient\nfor either", ha="center")
+    ax.text(1, 5, "no\ngradient\nfor either", ha="center")
     ax.set_xticks([0, 2, 12], ["0", "gamma", "gamma + margin"])
     ax.set(xlabel="the pair's divergence, D", ylabel="loss", xlim=(0, 15))
     return figure
@@ -190,7 +190,7 @@ def threads():
         [("dog", "animal"), ("cat", "animal"), ("pug", "dog")],
         ["dog", "animal", "cat", "pug"],
     )
-    colours, arrow = dict(zip(concepts, PALETTE, strict=False)), {"arconceptstyle": "->", "lw": 1.6}
+    colours, arrow = dict(zip(concepts, PALETTE, strict=False)), {"arrowstyle": "->", "lw": 1.6}
 
     def box(x, y, text, colour):
         look = {"boxstyle": "round,pad=0.35", "fc": "white", "ec": colour, "lw": 2}
@@ -215,7 +215,7 @@ def threads():
 
 
 def speed():
-    figure, fetched, left = page("Reading one step's weights", "When a row counts as at rest")
+    figure, fetched, left = page("Reading one step's weights", "When a concept is at rest")
     nouns, rng = doe.load_wordnet(), np.random.default_rng(0)
     true_pairs = rng.choice(nouns.closure, 500, replace=False)
     false_pairs = FalsePairs(nouns.closure, len(nouns)).s1(true_pairs, rng)

@@ -1,6 +1,8 @@
 """`doe.from_arrays`: a model of Gaussians that were trained somewhere else."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Set
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +19,7 @@ from doe_np.model.settings import scorer_of
 from doe_np.scoring.thresholds import threshold_over_all_pairs
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.checks import real_number
-from doe_np.support.errors import InputError
+from doe_np.support.errors import InputError, InputWarning
 
 
 def from_arrays(
@@ -32,9 +34,11 @@ def from_arrays(
     `hierarchy` has the same names, in any order. With no `threshold`, one is fitted to it as
     `train` would. With neither, the model can rank but not say yes or no.
     """
-    if isinstance(names, str) or not isinstance(names, Iterable):
-        raise InputError(f"names is a list with a name for each concept; got {names!r:.60}")
-    named = Hierarchy([str(name) if isinstance(name, np.str_) else name for name in names], [])
+    if isinstance(names, str | Set) or not isinstance(names, Iterable):
+        raise InputError(f"names is a list of names, in the order of the arrays; got {names!r:.60}")
+    named = Hierarchy(
+        [str(name) if isinstance(name, str | Integral) else name for name in names], []
+    )
     mu, log_var = (
         _table("means", means, len(named)),
         _table("log_variances", log_variances, len(named)),
@@ -46,6 +50,9 @@ def from_arrays(
             f"log_variances must lie within {LARGEST_LOG_VARIANCE} of 0; are they the variances "
             "themselves?"
         )
+    if log_var.min() > 0:
+        message = "every log variance is above 0; if they are the variances themselves, take np.log"
+        warnings.warn(message, InputWarning, stacklevel=2)
     if hierarchy is not None:
         named = _in_order_of(named, checked_hierarchy(hierarchy))
     pairs = named.closure if len(named.edges) else named.edges  # which are then empty

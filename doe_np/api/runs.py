@@ -19,7 +19,7 @@ from doe_np.machine.threads import usable
 from doe_np.model.settings import Settings, family_of, scorer_of
 from doe_np.scoring.scorer import CONCEPTS_AT_ONCE, Scorer
 from doe_np.support.arrays import Floats, Ints
-from doe_np.support.checks import whole_number
+from doe_np.support.checks import check_takes, whole_number
 from doe_np.support.errors import InputError
 from doe_np.support.progress import progress_bar
 
@@ -105,6 +105,8 @@ def trained_scorer(
 def check_on_epoch(on_epoch: object) -> None:
     if on_epoch is not None and not callable(on_epoch):
         raise InputError(f"on_epoch must be a function of (number, model); got {on_epoch!r}")
+    if on_epoch is not None:
+        check_takes("on_epoch", on_epoch, "number", "model")
 
 
 def _densities(family: Family, optimizer: Optimizer, concept_count: int) -> Densities:

@@ -2,10 +2,17 @@
 
 Weights are the numbers that training moves. A concept has 2d of them: d for its mean, which we call
 w, and then its d log variances. Unit means, mu = w / |w|, fix the picture's scale, which KL leaves
-free: doubling every mean and every width changes nothing.
+free: doubling every mean and every width changes nothing. In few dimensions a sphere is too
+cramped, so this can be turned off.
 
-This way of making densities is called a family. The class at the end of the file hands it to the
-rest of the package; family.py says what each method is for, and can wait.
+A way of making densities is called a family. The class at the end hands this one's three kernels to
+the rest of the package, which calls them as
+
+    family.densities(weights)            forward: gives (mu, log_var)
+    family.batch(pairs, densities)       derive: adds var, and gives a Batch
+    family.gradient(weights, d_tables)   backward: from (d_mu, d_log_var) to the weights
+
+Its other methods serve pictures and saved models, and can wait.
 
 Read next: ../graph/hierarchy.py, where the pairs to score come from.
 """
@@ -76,6 +83,7 @@ def diagonal_backward(
 
 @kernel
 def write_variances(mu: Floats, log_var: Floats, var: Floats) -> None:
+    """Write var = exp(log_var). A family derives from all its tables, so mu is passed too."""
     exp(log_var, var)
 
 

@@ -1,7 +1,8 @@
 """How far is f from lying inside g? A divergence D(f || g) says, and is small when it does.
 
-Throughout, f is the specific concept and g the general one, and f comes first. A concept is a
-number, which says where its Gaussian is in the tables `mu` and `log_var`.
+Training scores a few hundred pairs at a time, a batch, and adds their scores up into one number to
+be minimised, the loss. Throughout, f is the specific concept and g the general one, and f comes
+first. A concept is a number, which says where its Gaussian is in the tables `mu` and `log_var`.
 
     pairs              (pairs, 2)      the concepts f and g
     mu, log_var, var   (concepts, d)   the Gaussians
@@ -43,7 +44,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Divergence:
-    """Three functions are all that training needs to know about a divergence."""
+    """Training needs `forward` and `backward`. `terms` explains an answer, and checks those two."""
 
     name: str
     # terms(mu_f, log_var_f, mu_g, log_var_g): named NumPy arrays that add up to D

@@ -12,7 +12,7 @@ import numpy as np
 
 from doe_np.densities.divergence import Batch, Divergence, Terms
 from doe_np.densities.gaussians import LOG_2PI
-from doe_np.machine.compiler import ONE, ZERO, kernel, prange
+from doe_np.machine.compiler import ONE, TWO, ZERO, kernel, prange
 from doe_np.support.arrays import Floats
 
 
@@ -52,7 +52,7 @@ def elk_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats
         for i in range(mu.shape[1]):
             offset = mu[f, i] - mu[g, i]
             joint = var[f, i] + var[g, i]
-            mahalanobis_gradient = (offset + offset) / joint
+            mahalanobis_gradient = TWO * offset / joint
             d_mu[p, 0, i] = scale * mahalanobis_gradient
             d_mu[p, 1, i] = scale * -mahalanobis_gradient
             # Differentiate by joint. Then d joint / d log_var is var, for f and g alike.

@@ -2,8 +2,16 @@
 
     KL(f || g) = 1/2 sum over dimensions of (log_det + trace + mahalanobis - 1)
 
-This is Eq. 3, halved, so it is in nats. It is lopsided, as "is a" must be: KL(N(0, 1) || N(1, 4))
-is 0.4431, and reversed it is 1.3069. docs/gradients.md derives the backward pass.
+This is Eq. 3, halved. Its logarithms are natural, and its unit is then called the nat. It is
+lopsided, as "is a" must be: KL(N(0, 1) || N(1, 4)) is 0.4431, and reversed it is 1.3069.
+docs/gradients.md derives the backward pass.
+
+Three things here recur in every loop that follows:
+
+    @kernel           has Numba compile the function, which makes plain loops fast
+    prange            is range, for a loop whose turns do not depend on each other. So threads
+                      can each run it on their own part of a batch
+    HALF, ONE, TWO    are those numbers in float32, the precision that we train in
 
 Read next: diagonal.py. renyi.py and elk.py have the same shape as this file, and can wait.
 """
@@ -11,7 +19,7 @@ Read next: diagonal.py. renyi.py and elk.py have the same shape as this file, an
 import numpy as np
 
 from doe_np.densities.divergence import Batch, Divergence, Terms
-from doe_np.machine.compiler import HALF, ONE, ZERO, kernel, prange
+from doe_np.machine.compiler import HALF, ONE, TWO, ZERO, kernel, prange
 from doe_np.support.arrays import Floats
 
 
@@ -34,7 +42,7 @@ def kl_forward(batch: Batch, out: Floats) -> None:
         total = ZERO
         for i in range(mu.shape[1]):
             offset = mu[f, i] - mu[g, i]
-            log_det = log_var[g, i] - log_var[f, i]  # how much roomier g is
+            log_det = log_var[g, i] - log_var[f, i]  # how much more log volume g has
             trace = var[f, i] / var[g, i]  # large if f spills out of g
             mahalanobis = offset * offset / var[g, i]  # distance, on g's scale
             constant = -ONE  # cancels the trace when f = g
@@ -51,13 +59,13 @@ def kl_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats)
         for i in range(mu.shape[1]):
             offset = mu[f, i] - mu[g, i]
             # Only mahalanobis sees the means. It pulls them together, and hard if g is narrow.
-            mahalanobis_gradient = (offset + offset) / var[g, i]
+            mahalanobis_gradient = TWO * offset / var[g, i]
             d_mu[p, 0, i] = scale * mahalanobis_gradient
             d_mu[p, 1, i] = scale * -mahalanobis_gradient
             # var = exp(log_var), so each ratio is its own derivative, up to sign.
             log_det_gradient = ONE
             trace = var[f, i] / var[g, i]
-            mahalanobis = HALF * offset * mahalanobis_gradient
+            mahalanobis = offset * offset / var[g, i]
             d_log_var[p, 0, i] = scale * (trace - log_det_gradient)
             # g widens until it covers both f's width and the offset. This is why parents grow.
             d_log_var[p, 1, i] = scale * (log_det_gradient - trace - mahalanobis)

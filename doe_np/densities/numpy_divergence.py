@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from doe_np.support.arrays import Floats
-from doe_np.support.checks import returned_array, returned_parts
+from doe_np.support.checks import check_takes, returned_array, returned_parts
 from doe_np.support.errors import InputError
 
 BLOCKS = ("mu_f", "log_var_f", "mu_g", "log_var_g")
@@ -18,6 +18,8 @@ class NumpyDivergence:
             raise InputError("from_numpy takes a name and two functions: value, and gradients")
         self.name, self.value, self.gradients = name, value, gradients
         self.piece = f"the divergence {name!r}"
+        check_takes(f"value of {self.piece}", value, *BLOCKS)
+        check_takes(f"gradients of {self.piece}", gradients, *BLOCKS)
 
     def terms(self, *blocks: Floats) -> dict[str, Floats]:
         """One term, which is all of D. The blocks may have any leading axes."""

@@ -14,7 +14,7 @@ import numpy as np
 from doe_np.densities.divergence import Batch, Divergence, Terms
 from doe_np.densities.kl import KL
 from doe_np.densities.reverse import reverse
-from doe_np.machine.compiler import HALF, ZERO, kernel, prange
+from doe_np.machine.compiler import HALF, TWO, ZERO, kernel, prange
 from doe_np.support.arrays import Floats
 
 
@@ -74,7 +74,7 @@ def renyi_backward(
                 d_log_var[p, 0, i] = -scale * np.sign(from_f)
                 d_log_var[p, 1, i] = -scale * np.sign(from_g)
                 continue
-            mahalanobis_gradient = (offset + offset) / mixed
+            mahalanobis_gradient = TWO * offset / mixed
             d_mu[p, 0, i] = scale * mahalanobis_gradient
             d_mu[p, 1, i] = scale * -mahalanobis_gradient
             # log_det evens out the two widths. Either density can shrink mahalanobis by

@@ -22,11 +22,14 @@ Sampler = Callable[[Ints, Generator], tuple[Ints, Ints]]
 
 NO_CONCEPT = -1  # in place of the specific concept, when no false pair could be made
 REDRAWS = 8
-BROAD = 0.03  # a concept is broad if this share of all the others is known to be below it
+BROAD = 0.03  # past this share of all concepts below it, a concept gets no more strangers
 
 
 class FalsePairs:
-    """Each kind of false pair. They know no truth but the `known` pairs."""
+    """Each kind of false pair. They know no truth but the `known` pairs.
+
+    `descendants.draw(concepts, rng)` picks one at random below each, and `ancestors.draw` above.
+    """
 
     KINDS = ("s1", "s2", "s3", "s4", "cousin", "aunt", "s1_general", "s1_specific")
 
@@ -47,20 +50,21 @@ class FalsePairs:
     def s3(self, true_pairs: Ints, rng: Generator, with_top: bool = True) -> Ints:
         """Two relatives: a cat is not a dog, though both are mammals. Teaches nearness.
 
-        The pair is (v, u). u is below some w, and v is w or below it, but is not u or below u.
+        The pair is (v, u). u is below some concept, the top. v is the top or below it, but is
+        neither u nor below u.
         """
-        w = rng.choice(self.tops, len(true_pairs))
-        u = self.descendants.draw(w, rng)
-        false_pairs = np.column_stack([w, u])
-        unfit = np.arange(len(w))  # the pairs that still need a v
+        top = rng.choice(self.tops, len(true_pairs))
+        u = self.descendants.draw(top, rng)
+        false_pairs = np.column_stack([top, u])
+        unfit = np.arange(len(top))  # the pairs that still need a v
         for _ in range(REDRAWS):  # drawing again is simpler than listing the v that would do
-            false_pairs[unfit, 0] = self.descendants.draw(w[unfit], rng, or_itself=with_top)
+            false_pairs[unfit, 0] = self.descendants.draw(top[unfit], rng, or_itself=with_top)
             unfit = unfit[self.is_true(false_pairs[unfit])]
         false_pairs[unfit, 0] = NO_CONCEPT  # in S4 there is no v at all if u is an only child
         return false_pairs
 
     def s4(self, true_pairs: Ints, rng: Generator) -> Ints:
-        """S3, except that v is never w."""
+        """S3, except that v is never the top."""
         return self.s3(true_pairs, rng, with_top=False)
 
     def cousin(self, true_pairs: Ints, rng: Generator) -> Ints:

@@ -30,7 +30,8 @@ class Hierarchy:
         """Each edge is two positions in `names`. To start from names, use `from_edges`."""
         self.naming = Naming(names, aliases)  # finds a concept by its name, an id or the like
         self.names, self.concept = self.naming.names, self.naming.concept
-        self.parents = PairSet(checked_pairs(edges, len(self)), len(self))  # see .of(concept)
+        # parents.of(concept) lists those of one concept.
+        self.parents = PairSet(checked_pairs(edges, len(self)), len(self))
         self.edges = self.parents.pairs()
 
     @classmethod
@@ -60,12 +61,12 @@ class Hierarchy:
     @cached_property
     def closure(self) -> Ints:
         """Every distinct (descendant, ancestor) pair, sorted. Shape (pairs, 2)."""
-        within_limit(int(self.depths.sum()))  # there are at least that many
-        ancestors, total = [np.empty(0, np.int32)] * len(self), 0
+        within_limit(int(self.depths.sum()))  # refuse a huge one before building it
+        ancestors, total = [np.empty(0, np.int64) for _ in self.names], 0
         for concept in self.parents_first:  # so that it can inherit its parents' finished lists
             parents = self.parents.of(concept)
             inherited = [ancestors[parent] for parent in parents]
-            ancestors[concept] = np.unique(np.concatenate([parents, *inherited], dtype=np.int32))
+            ancestors[concept] = np.unique(np.concatenate([parents, *inherited]))
             total = within_limit(total + len(ancestors[concept]))
         descendants = np.repeat(np.arange(len(self)), [len(above) for above in ancestors])
         return np.column_stack([descendants, np.concatenate(ancestors)])
@@ -76,7 +77,7 @@ class Hierarchy:
         return walks.depths(self.parents, self.parents_first)
 
     def acyclic(self) -> "Hierarchy":
-        """Itself, unless it has a cycle. A saved model's skips this, so as to open fast."""
+        """Itself, unless it has a cycle, in which case no concept of it can come first."""
         _ = self.parents_first
         return self
 

@@ -1,8 +1,8 @@
 """How does a gradient become a step? By Adam (Kingma and Ba, 2014).
 
 No one rate suits all our weights: the gradient by a mean can be thousands of times that by a log
-variance. So Adam keeps two running means for each weight, of its gradient and of that gradient's
-square, and steps by their ratio. A step is then about as long as the rate, whatever the scale.
+variance. So Adam keeps two running means for each weight, m of its gradient and v of that
+gradient's square, and steps by m / sqrt(v). That is about 1 in size, whatever the scale.
 
 This is Adam as the textbook has it, and it trains our small hierarchies. It visits every weight at
 every step, so for large ones sparse_adam.py takes the same steps with less work. That can wait.
@@ -23,7 +23,7 @@ EPSILON = 1e-8  # only prevents 0 / 0
 @kernel
 def adam_step(weights: Floats, m: Floats, v: Floats, gradient: Floats, rate: float, t: int) -> None:
     """Take step t, counting from 1, in place. All four arrays are (concepts, width)."""
-    # m and v start at 0, and so start too small. This makes up for that.
+    # m and v start at 0, and so start too small. Kingma and Ba's section 2 makes up for it thus.
     step_size = rate * np.sqrt(1 - BETA2**t) / (1 - BETA1**t)
     for c in prange(len(weights)):  # concept c alone writes weights[c], m[c] and v[c]
         for i in range(weights.shape[1]):
@@ -33,9 +33,12 @@ def adam_step(weights: Floats, m: Floats, v: Floats, gradient: Floats, rate: flo
 
 
 class Adam(Optimizer):
-    """Holds every concept's weights. The loop calls `read`, which is plain indexing, and `step`."""
+    """Holds every concept's `weights`, a rate for each step, and `t`, the steps taken so far.
 
-    CHANGING = ("weights", "t", "m", "v")
+    The loop calls `read(concepts)`, which is just weights[concepts], and then `step`.
+    """
+
+    CHANGING = ("weights", "t", "m", "v")  # what to save, if training is to resume
 
     def __init__(self, weights: Floats, rates: Floats) -> None:
         super().__init__(weights, rates)
@@ -45,5 +48,5 @@ class Adam(Optimizer):
         """The other concepts have a gradient of 0. They move too, for as long as their m lasts."""
         whole_gradient = np.zeros_like(self.weights)
         whole_gradient[concepts] = gradient
-        adam_step(self.weights, self.m, self.v, whole_gradient, self.rates[self.t], self.t + 1)
-        self.t += 1
+        rate, self.t = self.rates[self.t], self.t + 1
+        adam_step(self.weights, self.m, self.v, whole_gradient, rate, self.t)

@@ -19,7 +19,7 @@ from doe_np.densities.divergence import Divergence, Terms
 from doe_np.densities.family import Family
 from doe_np.learning.loss_check import examine_loss
 from doe_np.learning.losses import Loss
-from doe_np.learning.own_pieces import name_of
+from doe_np.learning.own_pieces import checked_divergence, name_of
 from doe_np.support.arrays import Floats
 from doe_np.support.checks import whole_number
 from doe_np.support.errors import InputError
@@ -51,7 +51,7 @@ def check_gradients(divergence: Divergence | Loss, *, dim: int = 3, seed: int = 
     rng = np.random.default_rng(whole_number("seed", seed, least=0))
     family = Diagonal(whole_number("dim", dim, least=1), unit_means=False)
     if isinstance(divergence, Divergence):
-        findings, faults = examine(divergence, family, rng)
+        findings, faults = examine(checked_divergence(divergence), family, rng)
     elif callable(divergence):
         coefficients, faults = examine_loss(divergence, rng)
         findings = [Finding(pairs, "upstream", value) for pairs, value in coefficients.items()]
@@ -134,7 +134,8 @@ def _compare(what: str, found: Floats, parts: Terms) -> tuple[dict[str, float], 
     if not fits:
         return coefficients, [
             f"{what}: no mix of its terms ({', '.join(live) or 'none depends on it'}) fits, so one "
-            f"has the wrong form or upstream is misused; off by up to {np.abs(error).max():.3g}"
+            "has the wrong form, is in another block's place, or upstream is misused; "
+            f"off by up to {np.abs(error).max():.3g}"
         ]
     return coefficients, [
         f"{what}: {name} has coefficient {round(value, 6) + 0.0:.4g}, and should have 1"

@@ -31,7 +31,7 @@ class Task(Protocol):
         """One epoch's."""
 
     def learn(self, batch: Any, optimizer: Any) -> float:
-        """Step on one batch, and return its loss."""
+        """Learn from one of those, and return its loss."""
 
 
 def train_epochs(task: Task, optimizer: Optimizer, epochs: range, seed: int) -> Iterator[float]:
@@ -70,6 +70,6 @@ class Ordering:
         concepts, renumbered = distinct(pairs)
         weights = optimizer.read(concepts)
         loss, gradient = loss_and_gradient(self.objective, weights, renumbered, source)
-        has_gradient = gradient.any(axis=1)
+        has_gradient = gradient.any(axis=1)  # the optimiser takes the rest to have 0
         optimizer.step(concepts[has_gradient], gradient[has_gradient])
         return loss

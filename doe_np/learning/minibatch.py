@@ -4,8 +4,8 @@
 
 A concept such as "entity" is in many pairs of one batch, and its gradient is the sum of what they
 all say. If threads added into that sum at once, they would lose each other's work. So each pair
-writes slots of its own, and the slots are added up afterwards, in a fixed order. That is what lets
-threads share a batch and still give the same result, to the bit.
+writes slots of its own, and the slots are added up afterwards, in a fixed order. Threads keep to
+this rule when they share a batch, and so give the same result, to the bit, however many they are.
 
 Read next: adam.py, which turns the gradient into a step.
 """
@@ -33,17 +33,17 @@ def loss_and_gradient(
     objective: Objective, weights: Floats, pairs: Ints, source: Ints
 ) -> tuple[float, Floats]:
     """The loss of a batch, and its gradient by `weights`, in which `pairs` are positions."""
-    family, divergence, loss = objective
+    family, divergence, loss_function = objective
 
     batch = family.batch(pairs, family.densities(weights))
-    value, upstream = loss(divergence.values(batch), source)
+    loss, upstream = loss_function(divergence.values(batch), source)
 
     # A pair that the loss is content with has an upstream of 0, and nothing to pass back.
     is_active = upstream != 0
     batch = batch._replace(pairs=pairs[is_active])
     slots = divergence.gradients(batch, upstream[is_active])
     d_tables = tuple(sum_slots(each, batch.pairs, len(weights)) for each in slots)
-    return value, family.gradient(weights, d_tables)
+    return loss, family.gradient(weights, d_tables)
 
 
 def sum_slots(slots: Floats, pairs: Ints, concept_count: int) -> Floats:
@@ -55,7 +55,7 @@ def sum_slots(slots: Floats, pairs: Ints, concept_count: int) -> Floats:
 
 @kernel
 def add_slots(slots: Floats, pairs: Ints, totals: Floats) -> None:
-    for p in range(len(pairs)):  # not prange: two pairs may add to one concept
+    for p in range(len(pairs)):  # these turns do clash: two pairs may add to one concept
         for side in range(2):
             concept = pairs[p, side]
             for i in range(slots.shape[2]):

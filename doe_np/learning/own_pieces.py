@@ -17,7 +17,7 @@ from doe_np.graph.false_pairs import Sampler
 from doe_np.learning.losses import Loss
 from doe_np.learning.optimizer import Optimizer
 from doe_np.support.arrays import Floats, Ints
-from doe_np.support.checks import returned_array, returned_parts
+from doe_np.support.checks import check_takes, returned_array, returned_parts
 from doe_np.support.errors import InputError
 
 
@@ -34,6 +34,7 @@ def name_of(piece: Any) -> str:
 
 def checked_loss(loss: Callable[..., Any]) -> Loss:
     piece = f"the loss {name_of(loss)!r}"
+    check_takes(piece, loss, "divergences", "source")
 
     def checked(divergences: Floats, source: Ints) -> tuple[float, Floats]:
         value, upstream = loss_result(piece, loss(divergences.copy(), source), divergences)
@@ -61,6 +62,7 @@ def loss_result(piece: str, result: Any, divergences: Floats) -> tuple[float, Fl
 
 def checked_sampler(sampler: Callable[..., Any], concept_count: int) -> Sampler:
     piece = f"the sampler {name_of(sampler)!r}"
+    check_takes(piece, sampler, "true_pairs", "rng")
 
     def checked(true_pairs: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
         result = sampler(true_pairs.copy(), rng)  # a copy, which it may well spoil in place
@@ -85,10 +87,12 @@ def checked_sampler(sampler: Callable[..., Any], concept_count: int) -> Sampler:
 class CheckedOptimizer(Optimizer):
     def __init__(self, make: Callable[..., Any], weights: Floats, rates: Floats) -> None:
         self.piece, self.width = f"the optimizer {name_of(make)!r}", weights.shape[1]
+        check_takes(self.piece, make, "weights", "rates")
         self.inner = make(weights, rates)
-        for method in ("read", "step"):
+        for method, arguments in [("read", ["concepts"]), ("step", ["concepts", "gradient"])]:
             if not callable(getattr(self.inner, method, None)):
                 raise InputError(f"{self.piece} has no method {method}; it needs read and step")
+            check_takes(f"{method} of {self.piece}", getattr(self.inner, method), *arguments)
 
     def read(self, concepts: Ints) -> Floats:
         shape = (len(concepts), self.width)
@@ -108,7 +112,10 @@ class CheckedOptimizer(Optimizer):
     def state(self) -> dict[str, Any]:
         """Its attributes. A checkpoint holds no pickle, so they must be arrays or numbers."""
         for name, value in (state := getattr(self.inner, "__dict__", {"__slots__": None})).items():
-            if not isinstance(value, np.ndarray | Number) or np.asarray(value).dtype == object:
+            if (
+                not isinstance(value, np.ndarray | np.generic | Number)
+                or np.asarray(value).dtype == object
+            ):
                 raise InputError(
                     f"a checkpoint cannot keep {self.piece}: its {name} is not an array or a number"
                 )
@@ -143,6 +150,9 @@ class CheckedDivergence(Divergence):
 
 
 def checked_divergence(own: Divergence) -> CheckedDivergence:
+    piece = f"of the divergence {own.name!r} (for NumPy functions, see Divergence.from_numpy)"
+    check_takes(f"forward {piece}", own.forward, "batch", "out")
+    check_takes(f"backward {piece}", own.backward, "batch", "upstream", "d_mu", "d_log_var")
     return CheckedDivergence(own.name, own.terms, own.forward, own.backward)
 
 

@@ -22,7 +22,7 @@ import numpy as np
 
 # A bare 0.5 is a float64, and would drag a float32 loop up with it at half the speed.
 # These are exact in both precisions and take on that of the other operand.
-ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
+ZERO, HALF, ONE, TWO = np.float32(0), np.float32(0.5), np.float32(1), np.float32(2)
 
 # Marks a loop whose turns do not depend on each other, so that threads may share them. Numba's own
 # prange would wake the threads for each such loop. We hand each thread a part of the batch instead,

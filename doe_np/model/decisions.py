@@ -54,8 +54,8 @@ class Undecided:
 
     def limit(self) -> float:
         raise InputError(
-            "this model has no threshold, so it cannot say yes or no; give it a number or some "
-            "labelled pairs with model.with_threshold"
+            "this model has no threshold, so it cannot say yes or no; from Python, give "
+            "model.with_threshold a number or some labelled pairs"
         )
 
     def moved_to(self, threshold: float) -> Decision:

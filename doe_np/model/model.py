@@ -179,6 +179,8 @@ class Model:
 
         Those are (specific, general, whether it is so), or a file of them. Best is by F1.
         """
+        if isinstance(threshold, np.ndarray) and not threshold.ndim:
+            threshold = float(threshold)
         if isinstance(threshold, Iterable | os.PathLike):
             threshold = self._threshold_for(threshold)
         return replace(self, _decision=self._decision.moved_to(real_number("threshold", threshold)))

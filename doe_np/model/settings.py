@@ -43,12 +43,13 @@ class Settings(Mapping[str, Any]):
         return Settings(self._schema, **self._values | changes)
 
     def __getitem__(self, name: str) -> Any:
-        return self._values[name]
+        value = self._values[name]
+        return dict(value) if isinstance(value, dict) else value  # so that ours cannot be changed
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._values:
             raise AttributeError(f"there is no setting {name!r}")
-        return self._values[name]
+        return self[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

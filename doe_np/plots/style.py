@@ -28,7 +28,9 @@ def shown_part(hierarchy: Hierarchy, names: Iterable[str] | None, most: int = FE
     if names is None and len(hierarchy) <= most:
         return hierarchy
     if names is None and not len(hierarchy.edges):
-        raise InputError("name the words to draw; this model has no hierarchy to choose by")
+        raise InputError(
+            "name the words or concepts to draw; this model has no hierarchy to choose by"
+        )
     if names is None:
         names = (
             PAPER_SYNSETS

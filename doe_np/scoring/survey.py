@@ -62,7 +62,7 @@ def survey(
         values[places] = np.nan
         limit = cutoff
         if limit == np.inf and keep < values.size - len(pairs):
-            limit = np.partition(values, keep, axis=None)[keep]
+            limit = np.fmin(limit, np.partition(values, keep, axis=None)[keep])  # never NaN
         f, g = np.divmod(np.flatnonzero(values <= max(limit, threshold)), values.shape[1])
         false = Scored(np.column_stack([specifics[f], start + g]), values[f, g])
         return true, false, int(np.sum(false.values <= threshold))

@@ -1,5 +1,6 @@
 """Checks at the door. Compiled loops test no bounds, so bad input has to be stopped before them."""
 
+import inspect
 import math
 from collections.abc import Collection, Sequence
 from numbers import Integral, Real
@@ -40,6 +41,16 @@ def truth_value(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputError(f"{name} must be True or False; got {value!r}")
     return bool(value)
+
+
+def check_takes(piece: str, function: Any, *arguments: str) -> None:
+    """Refuse a user's own `piece` unless it can be called with these arguments."""
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError as error:
+        raise InputError(f"{piece} must take ({', '.join(arguments)}): {error}") from None
+    except ValueError:  # it is built in, and does not say what it takes
+        return
 
 
 def returned_parts(piece: str, result: Any, names: Sequence[str]) -> Sequence[Any]:

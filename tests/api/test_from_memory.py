@@ -52,6 +52,7 @@ def test_a_hierarchy_in_another_order_gives_the_threshold_that_training_did(pets
     ("change", "cause"),
     [
         ({"names": "fg"}, "names is a list"),
+        ({"names": {"f", "g"}}, "in the order of the arrays"),
         ({"names": ["f", "f"]}, "two concepts are named 'f'"),
         ({"names": ["f"]}, r"means must have shape \(1, d\)"),
         ({"means": [0, 1]}, r"means must have shape \(2, d\)"),
@@ -68,6 +69,11 @@ def test_bad_arrays_are_named(change, cause):
         doe.from_arrays(**{"names": NAMES, "means": MEANS, "log_variances": LOG_VARIANCES} | change)
 
 
+def test_variances_in_place_of_their_logs_get_a_warning():
+    with pytest.warns(doe.InputWarning, match="the variances themselves"):
+        doe.from_arrays(NAMES, MEANS, np.exp(LOG_VARIANCES))
+
+
 @pytest.mark.parametrize("preset", [None, "paper-kl", "nested"])
 def test_a_models_settings_train_it_again_and_cannot_be_changed(pets, preset):
     model = doe.train(pets, preset=preset, dim=3, epochs=9, progress=False)
@@ -77,6 +83,8 @@ def test_a_models_settings_train_it_again_and_cannot_be_changed(pets, preset):
     )
     np.testing.assert_array_equal(again.means, model.means)
     assert pickle.loads(pickle.dumps(again.settings)) == model.settings
+    model.settings.negatives.clear()
+    assert model.settings == again.settings
     with pytest.raises(AttributeError):
         model.settings.dim = 4
 

@@ -213,6 +213,11 @@ def test_an_overflow_is_not_blamed_on_a_sound_piece(pets):
         ({"loss": NUMPY_KL}, "pass it as divergence="),
         ({"optimizer": Descent(None, None)}, "the class itself"),
         ({"optimizer": "lion"}, "unknown optimizer 'lion'; choose from adam"),
+        ({"loss": lambda values, source, gamma: 0}, r"the loss '<lambda>' must take \(divergences"),
+        ({"negatives": lambda pairs: 0}, r"sampler '<lambda>' must take \(true_pairs, rng"),
+        ({"optimizer": lambda weights: 0}, r"optimizer '<lambda>' must take \(weights, rates"),
+        ({"divergence": doe.Divergence("x", doe.kl, doe.kl, kl_gradients)}, "from_numpy"),
+        ({"on_epoch": lambda model: 0}, r"on_epoch must take \(number, model"),
         ({"preset": "nested", "loss": hinge}, "loss has no effect"),
     ],
 )

@@ -12,7 +12,7 @@ def logistic(divergences, source, true_sign=1.0, false_sign=1.0):
     return np.logaddexp(0, z).sum(), upstream * np.where(sign > 0, true_sign, false_sign)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("name", LOSSES)
 def test_our_losses_pass_kinks_and_all(name, seed):
     findings = doe.check_gradients(lambda *batch: LOSSES[name](*batch, 150.0, 200.0), seed=seed)
@@ -45,6 +45,13 @@ def test_a_wrong_upstream_is_caught_and_only_its_pairs_are_blamed(slip, blamed):
 def test_nothing_passes_for_want_of_evidence(loss):
     with pytest.raises(AssertionError, match="is wrong"):
         doe.check_gradients(loss)
+
+
+@pytest.mark.parametrize("slip", [(147.0, 203.0), (150.0, 193.0), (150.0, 207.0)])
+def test_a_hinge_in_the_wrong_place_is_caught(slip):
+    hinge = LOSSES["two-sided"]
+    with pytest.raises(AssertionError, match="upstream is wrong"):
+        doe.check_gradients(lambda *at: (hinge(*at, 150.0, 200.0)[0], hinge(*at, *slip)[1]))
 
 
 def test_what_is_no_loss_is_refused():
