@@ -39,8 +39,8 @@ class FalsePairs:
     def s1(self, true_pairs: Ints, rng: Generator) -> Ints:
         """Replace one side, chosen by a coin, with any concept. Teaches what is unrelated."""
         count, false_pairs = len(true_pairs), true_pairs.copy()
-        side = rng.integers(2, size=count)
-        false_pairs[np.arange(count), side] = rng.integers(self.concept_count, size=count)
+        concept, side = np.divmod(rng.integers(2 * self.concept_count, size=count), 2)
+        false_pairs[np.arange(count), side] = concept
         return false_pairs
 
     def s2(self, true_pairs: Ints, rng: Generator) -> Ints:

@@ -13,7 +13,6 @@ steps equal to loop.py's.
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +40,7 @@ class Stretch(NamedTuple):
 
     def batches(self) -> Iterator[tuple[slice, Ints]]:
         """Where each is, and its source."""
-        for (start, first_false), (_, end) in self.cuts[:, :, [0, -1]].transpose(0, 2, 1).tolist():
+        for (start, *_), (first_false, *_, end) in self.cuts.tolist():
             yield slice(start, end), self.source[first_false:end]
 
 
@@ -49,7 +48,7 @@ class ParallelOrdering:
     """An `Ordering` whose pieces are kernels, and whose batches come a stretch at a time."""
 
     def __init__(self, plain: Ordering, threads: int) -> None:
-        self.plain, self.threads = plain, threads
+        self.plain, self.threads = plain, min(threads, MOST_PARTS)
         self._room: parallel_step.Room | None = None
 
     def __len__(self) -> int:
@@ -108,13 +107,13 @@ class ParallelOrdering:
         true_cuts = firsts[:, None] + lengths[:, None] * np.arange(parts + 1) // parts
         false_cuts = source.searchsorted(true_cuts)
         pairs, sources = [], []
-        for (first, last), false in zip(
-            true_cuts[:, ::parts].tolist(),
-            starmap(slice, false_cuts[:, ::parts].tolist()),
-            strict=True,
-        ):
-            pairs += [true_pairs[first:last], false_pairs[false]]
-            sources += [np.zeros(last - first, np.int64), source[false] - first]
+        for true, false in zip(true_cuts.tolist(), false_cuts.tolist(), strict=True):
+            pairs += [true_pairs[true[0] : true[-1]], false_pairs[false[0] : false[-1]]]
+            sources += [
+                np.zeros(true[-1] - true[0], np.int64),
+                source[false[0] : false[-1]] - true[0],
+            ]
+        # Each batch's true pairs move up by the false ones before them, and the other way round.
         cuts = np.stack([true_cuts + false_cuts[:, :1], false_cuts + true_cuts[:, -1:]], axis=1)
         return Stretch(np.ascontiguousarray(np.concatenate(pairs)), np.concatenate(sources), cuts)
 

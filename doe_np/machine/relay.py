@@ -39,16 +39,10 @@ class Relay:
     ) -> None:
         self._work = specialised(_take_parts, do_part=part_kernel)
         self._counters = np.zeros(TAKEN + APART * parts, np.int64)
-        threads, every_part = len(arguments), np.arange(parts)
-        # A thread's own parts, and then the others', from the end that they will reach last.
+        arguments = arguments[:parts]  # any further thread would only spin
         self._own, *others = [
-            (
-                np.argsort(
-                    np.where(every_part % threads == k, every_part - parts, parts - every_part)
-                ),
-                theirs,
-            )
-            for k, theirs in enumerate(arguments)
+            (_preference(thread, len(arguments), parts), theirs)
+            for thread, theirs in enumerate(arguments)
         ]
         self.finish(0)  # compiles, where Ctrl-C can reach it
         self._helpers = [pool.submit(self._help, *theirs) for theirs in others]
@@ -72,6 +66,12 @@ class Relay:
         self._counters[STOPPED] = 1
         for helper in self._helpers:
             helper.cancel()
+
+
+def _preference(thread: int, threads: int, parts: int) -> Ints:
+    """A thread's own parts, and then the others', from the end that they will reach last."""
+    others = [part for part in reversed(range(parts)) if part % threads != thread]
+    return np.array([*range(thread, parts, threads), *others], np.int64)
 
 
 def do_part(job: int, part: int, arguments: tuple[Any, ...]) -> None:
