@@ -1,4 +1,6 @@
+import gc
 import os
+import shutil
 import subprocess
 import sys
 
@@ -11,9 +13,14 @@ import doe_np as doe
 from doe_np.api import presets
 from doe_np.densities.divergence import Batch
 from doe_np.text import api as text_api
+from doe_np.text.generated import write_toy_corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+# Numba and WordNet leave millions of objects, which the collector would go over again and again.
+gc.set_threshold(200_000)
+# The two workers fill the cores, so a new process gains nothing by starting threads for products.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(autouse=True)
@@ -63,7 +70,7 @@ def nested_model(pets):
 @pytest.fixture(scope="session")
 def toy_text(tmp_path_factory):
     path = tmp_path_factory.mktemp("text") / "toy.txt"
-    doe.text.write_toy_corpus(path)
+    write_toy_corpus(path)
     return path
 
 
@@ -84,10 +91,16 @@ def one_pair():
 
 
 @pytest.fixture
-def brief_training(monkeypatch):
+def brief_training(monkeypatch, request):
     """For tests of what is done with a model. A small hierarchy or text is gone over less often."""
     monkeypatch.setattr(presets, "ENOUGH_STEPS", 500)
     monkeypatch.setitem(text_api.ENOUGH_WORDS, None, 0)
+
+    def copy_of_the_toy_corpus(path, seed=0):
+        assert seed == 0
+        shutil.copy(request.getfixturevalue("toy_text"), path)
+
+    monkeypatch.setattr(doe.text, "write_toy_corpus", copy_of_the_toy_corpus)
 
 
 @pytest.fixture

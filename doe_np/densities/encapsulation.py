@@ -26,24 +26,28 @@ def farthest_direction(offset: Floats, ratio: Floats, z: Floats) -> None:
     At the tip, the gradient of |x|^2 is a multiple of z. That gives z = pull / (multiple - ratio^2)
     where pull = offset * ratio, and the multiple is the one above every ratio^2 that makes |z| = 1.
     """
-    for p in prange(len(offset)):  # pair p alone writes z[p]
-        longest = np.argmax(ratio[p])
-        low, high = 0.0, 0.0  # bounds on how far the multiple is above ratio[longest]^2
-        for i in range(z.shape[1]):
-            high += abs(offset[p, i] * ratio[p, i])
-        for _ in range(60):  # |z| falls as the multiple grows, so bisect
-            middle, squared_length = (low + high) / 2, 0.0
-            for i in range(z.shape[1]):
+    pairs, d = z.shape
+    longest, squared_length = np.empty(pairs, np.int64), np.empty(pairs)
+    # Bounds on how far each pair's multiple is above the square of its longest ratio.
+    low, high = np.zeros(pairs), np.zeros(pairs)
+    for p in prange(pairs):  # in each of these loops, pair p alone writes its own entries
+        longest[p] = np.argmax(ratio[p])
+        for i in range(d):
+            high[p] += abs(offset[p, i] * ratio[p, i])
+    for _ in range(60):  # |z| falls as the multiple grows, so bisect
+        for p in prange(pairs):
+            middle, squared_length[p], greatest = (low[p] + high[p]) / 2, 0.0, ratio[p, longest[p]]
+            for i in range(d):
                 pull = offset[p, i] * ratio[p, i]
-                shorter_by = ratio[p, longest] - ratio[p, i]
-                gap = middle + shorter_by * (ratio[p, longest] + ratio[p, i])
+                gap = middle + (greatest - ratio[p, i]) * (greatest + ratio[p, i])
                 z[p, i] = pull / gap if pull != 0 else 0.0
-                squared_length += z[p, i] ** 2
-            low, high = (middle, high) if squared_length > 1 else (low, middle)
-        # With no offset along the longest axis there may be no such multiple. That axis then takes
-        # whatever length the others leave, which is also the right answer when there is one.
-        left = max(1 - squared_length + z[p, longest] ** 2, 0.0)
-        z[p, longest] = np.copysign(np.sqrt(left), offset[p, longest])
+                squared_length[p] += z[p, i] ** 2
+            low[p], high[p] = (middle, high[p]) if squared_length[p] > 1 else (low[p], middle)
+    # With no offset along the longest axis there may be no such multiple. That axis then takes
+    # whatever length the others leave, which is also the right answer when there is one.
+    for p in prange(pairs):
+        left = max(1 - squared_length[p] + z[p, longest[p]] ** 2, 0.0)
+        z[p, longest[p]] = np.copysign(np.sqrt(left), offset[p, longest[p]])
 
 
 def _tip(delta: Floats, axes_f: Floats, axes_g: Floats) -> tuple[Floats, Floats]:

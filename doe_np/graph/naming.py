@@ -47,12 +47,13 @@ class Naming:
 
     def concepts(self, name: object, suggest: bool = True) -> list[int]:
         """One concept, or for a plain word its senses, the commonest first."""
+        if isinstance(name, str) and name in self._concepts:
+            return [self._concepts[name]]
         text = str(name) if isinstance(name, Integral) and not isinstance(name, bool) else name
         if not isinstance(text, str):
             raise InputError(f"unknown concept {name!r:.60}; a name is a string")
-        for spelling in (text, text := tidy(text)):
-            if spelling in self._concepts:
-                return [self._concepts[spelling]]
+        if (text := tidy(text)) in self._concepts:
+            return [self._concepts[text]]
         for kind in ("id", "label", "path"):
             key = " > ".join(map(str.strip, text.split(">"))) if kind == "path" else text
             if concepts := self._index[kind].get(key):

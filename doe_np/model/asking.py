@@ -20,10 +20,11 @@ def pairs_named(naming: Naming, scorer: Scorer, specific: Names, general: Names)
     if len(f) != len(g):
         raise InputError(f"the sequences of names differ in length: {len(f)} and {len(g)}")
     candidates = [
-        (at, a, b)
-        for at, both in enumerate(zip(f, g, strict=True))
-        for a in both[0]
-        for b in both[1]
+        number
+        for at, (senses_f, senses_g) in enumerate(zip(f, g, strict=True))
+        for a in senses_f
+        for b in senses_g
+        for number in (at, a, b)
     ]
     table = np.reshape(np.array(candidates, np.int64), (-1, 3))
     question, pairs = table[:, 0], table[:, 1:]

@@ -14,6 +14,7 @@ from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike, written_atomically
 from doe_np.support.spreadsheets import as_text_cell
 
+TITLES = {"means": "mean", "log_variances": "log_variance"}
 SUFFIXES = {".csv": "csv", ".txt": "word2vec", ".vec": "word2vec", ".w2v": "word2vec"}
 
 
@@ -39,7 +40,7 @@ def _digits(row: Floats) -> list[str]:
 def _write_csv(naming: Naming, tables: dict[str, Floats], text: io.TextIOWrapper) -> None:
     ids = naming.aliases.get("id")
     columns = {"name": naming.names} | ({"id": ids} if ids else {})
-    widths = {name.removesuffix("s"): numbers.shape[1] for name, numbers in tables.items()}
+    widths = {TITLES.get(name, name): numbers.shape[1] for name, numbers in tables.items()}
     table = csv.writer(text)
     table.writerow([*columns, *(f"{name}_{i + 1}" for name in widths for i in range(widths[name]))])
     for concept, cells in enumerate(zip(*columns.values(), strict=True)):

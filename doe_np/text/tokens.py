@@ -49,7 +49,8 @@ def pieces_of(files: list[Path], encoding: str | None, label: str | None) -> Ite
             with about_file(path):
                 done = 0
                 for piece, place in _decoded(path, encoding):
-                    yield folded(WIKI_TAG.sub("\n", piece))
+                    # Line by line, because one rare accent sends a whole string the slow way.
+                    yield "\n".join(map(folded, WIKI_TAG.sub("\n", piece).split("\n")))
                     bar.update(place - done)
                     done = place
             yield "\n"

@@ -1,4 +1,4 @@
-"""Finding the words in a piece of text. It gives what a regular expression would, ten times sooner.
+"""Finding the words in a piece of text. It gives what a regular expression would, but sooner.
 
 A million letters hold far fewer distinct words than uses of them. So a kernel numbers the uses, and
 Python makes a string only once for each word.
@@ -27,7 +27,8 @@ def numbered(piece: str) -> tuple[list[str], Ints]:
     # There is room for a word in every other place, so the table is never full.
     table = np.full(1 << len(piece).bit_length(), -1, np.int32)
     length, count = _number(characters, _kinds(), table, numbers, spans)
-    return [piece[start:end] for start, end in spans[:count].tolist()], numbers[:length]
+    starts, ends = spans[:count].T.tolist()
+    return [piece[start:end] for start, end in zip(starts, ends, strict=True)], numbers[:length]
 
 
 @functools.cache

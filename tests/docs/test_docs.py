@@ -49,7 +49,7 @@ def test_links_lead_somewhere_and_mathematics_is_in_the_form_that_github_renders
     assert r"\operatorname" not in text_of(page)
 
 
-def test_one_script_draws_every_picture(tmp_path):
+def test_one_script_draws_every_picture(tmp_path, brief_training):
     script = runpy.run_path(str(DOCS / "pictures.py"))
     assert set(script["PICTURES"]) == {path.stem for path in DOCS.glob("images/*")}
     for draw in script["TUTORIAL"]:

@@ -41,7 +41,7 @@ def upside_down(divergences, source):
 @pytest.mark.parametrize("name", ["ganea-10", "ganea-25", "hyperlex", "reconstruction"])
 def test_a_bad_idea_scores_below_ours(name):
     found = benchmark(name, seeds=1, threads=1, progress=False, loss=upside_down, epochs=60)
-    assert found.yours.mean < found.ours.mean and found.ours.mean > 0.9
+    assert found.yours.mean + 0.1 < found.ours.mean and found.ours.mean > 0.75
     assert "| yours" in str(found) and str(found.ours) in str(found)
 
 

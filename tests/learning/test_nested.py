@@ -1,20 +1,16 @@
+"""Trees of 40 take seconds, so test_catalogue.py and test_plots.py judge the ones they train."""
+
 import numpy as np
 import pytest
 
 import doe_np as doe
-from doe_np.experiments.claims import LIVING_THINGS, random_tree, wrong_pairs
+from doe_np.experiments.claims import random_tree, wrong_pairs
 
 
 @pytest.mark.parametrize("depth", [4, 6])
-def test_a_random_tree_nests_exactly(depth):
+def test_a_random_tree_has_its_size_and_depth(depth):
     tree = random_tree(40, depth, seed=depth)
     assert (len(tree), tree.depths.max()) == (40, depth)
-    assert wrong_pairs(doe.train(tree, preset="nested", progress=False)) == 0
-
-
-def test_wordnet_synsets_nest_exactly(wordnet):
-    model = doe.train(wordnet.among(LIVING_THINGS.split()), preset="nested", progress=False)
-    assert len(model.names) == 25 and wrong_pairs(model) == 0
 
 
 def test_is_a_is_containment_even_before_it_is_right(pets):

@@ -8,7 +8,7 @@ from matplotlib.patches import Ellipse
 
 import doe_np as doe
 from doe_np.densities.gaussians import log_density
-from doe_np.experiments.claims import random_tree
+from doe_np.experiments.claims import random_tree, wrong_pairs
 from doe_np.plots import (
     draw_depths,
     draw_ellipses,
@@ -36,8 +36,10 @@ def assert_legible(figure, ax, count):
     assert all(ax.bbox.contains(*box.p0) and ax.bbox.contains(*box.p1) for box in boxes)
 
 
-def test_forty_labels_do_not_collide():
-    figure = model_figure(doe.train(random_tree(40, 6, seed=1), preset="nested", progress=False))
+def test_a_tree_of_forty_nests_exactly_and_its_labels_do_not_collide():
+    model = doe.train(random_tree(40, 6, seed=1), preset="nested", progress=False)
+    assert wrong_pairs(model) == 0
+    figure = model_figure(model)
     assert_legible(figure, figure.axes[0], 40)
 
 

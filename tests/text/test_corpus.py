@@ -107,7 +107,7 @@ def test_pieces_split_no_word_and_lose_none(read, monkeypatch, lines):
         (TEXT, {"encoding": "ascii"}, "not ascii text"),
         (TEXT, {"encoding": "klingon"}, "unknown encoding"),
         ("a dog".encode("utf-16-le"), {}, "UTF-16 that needs --encoding"),
-        (FORMS["gzip"][:-12], {}, "damaged or cut short"),
+        (gzip.compress(TEXT.encode(), mtime=0)[:-12], {}, "damaged or cut short"),
         (b"PK\x03\x04", {}, "zip archive"),
         (b"\x89PNG\r\n\x1a\n\x00", {}, "binary file"),
         ("a\ndog.\n" * 30 + "well-known", {}, "alone on its line"),
@@ -167,7 +167,7 @@ def test_memory_does_not_grow_with_a_corpus_on_one_line(
         (tmp_path / "line").write_text(line * copies)
         tracemalloc.start()
         chosen = TEXT_DEFAULTS.but(phrases=with_phrases, min_count=5 * copies)
-        with open_corpus(tmp_path / "line", chosen, progress=False):
+        with open_corpus(tmp_path / "line", chosen, progress=False, threads=1):
             peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 300_000  # the added words would take 1.2 MB as numbers alone

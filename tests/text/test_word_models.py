@@ -24,7 +24,7 @@ def train(path, **options):
 
 @pytest.mark.parametrize("energy", ["kl", "elk"])
 @pytest.mark.parametrize("variances", ["diagonal", "spherical"])
-def test_the_planted_hierarchy_is_found(energy, variances, toy_text):
+def test_the_planted_hierarchy_is_found(energy, variances, toy_text, brief_training):
     model = train(toy_text, energy=energy, variances=variances)
     assert [doe.text.entails(model, g, f)[:2] for f, g in TRUE] == TRUE
     for leaf in ("owl", "dog", "canoe", "taxi"):
