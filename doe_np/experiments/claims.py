@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import optimize, special, stats
 
 from doe_np.api.training import train
 from doe_np.data.wordnet import load_wordnet
@@ -64,6 +63,8 @@ def _partial_order() -> tuple[bool, str]:
 
 def _zero_forcing() -> tuple[bool, str]:
     """Fit one Gaussian to two humps by Eq. 4. Zero-forcing keeps it out of the gap between them."""
+    from scipy import optimize, special, stats  # which take seconds to import
+
     x, step = np.linspace(-25, 25, 4001, retstep=True)
     log_g = np.logaddexp(stats.norm.logpdf(x, -4), stats.norm.logpdf(x, 4)) - np.log(2)
 

@@ -47,13 +47,12 @@ class Naming:
 
     def concepts(self, name: object, suggest: bool = True) -> list[int]:
         """One concept, or for a plain word its senses, the commonest first."""
-        if isinstance(name, str) and name in self._concepts:
-            return [self._concepts[name]]
         text = str(name) if isinstance(name, Integral) and not isinstance(name, bool) else name
         if not isinstance(text, str):
             raise InputError(f"unknown concept {name!r:.60}; a name is a string")
-        if (text := tidy(text)) in self._concepts:
-            return [self._concepts[text]]
+        for spelling in (text, text := tidy(text)):
+            if spelling in self._concepts:
+                return [self._concepts[spelling]]
         for kind in ("id", "label", "path"):
             key = " > ".join(map(str.strip, text.split(">"))) if kind == "path" else text
             if concepts := self._index[kind].get(key):
@@ -70,6 +69,13 @@ class Naming:
             *(self.senses if len(self.names) > 20 else ()),
         ]
         raise unknown("concept", name, dict.fromkeys(known))
+
+    def exactly(self, names: Sequence[str]) -> list[int] | None:
+        """The concepts, if each of these is a concept's very name. It is quick for a long list."""
+        try:
+            return list(map(self._concepts.__getitem__, names))
+        except (KeyError, TypeError):
+            return None
 
     def identities(self) -> list[str]:
         """What each concept is known by when a file changes: its id, or path, or name."""

@@ -15,23 +15,30 @@ Names = str | Iterable[str]
 
 def pairs_named(naming: Naming, scorer: Scorer, specific: Names, general: Names) -> Ints:
     """Shape (2,) for two names, and else (n, 2). Of a word's senses, the nearest are chosen."""
-    f, g = ([naming.concepts(name) for name in listed(each)] for each in (specific, general))
+    f, g = listed(specific), listed(general)
     f, g = f * len(g) if is_one(specific) else f, g * len(f) if is_one(general) else g
     if len(f) != len(g):
         raise InputError(f"the sequences of names differ in length: {len(f)} and {len(g)}")
+    if (concepts := naming.exactly(f + g)) is None:
+        pairs = _nearest_senses(scorer, [*map(naming.concepts, f)], [*map(naming.concepts, g)])
+    else:
+        pairs = np.array(concepts, np.int64).reshape(2, -1).T
+    return pairs[0] if is_one(specific) and is_one(general) else pairs
+
+
+def _nearest_senses(scorer: Scorer, f: list[list[int]], g: list[list[int]]) -> Ints:
     candidates = [
-        number
+        (at, a, b)
         for at, (senses_f, senses_g) in enumerate(zip(f, g, strict=True))
         for a in senses_f
         for b in senses_g
-        for number in (at, a, b)
     ]
     table = np.reshape(np.array(candidates, np.int64), (-1, 3))
     question, pairs = table[:, 0], table[:, 1:]
     if len(question) > len(f):
         order = np.lexsort([scorer.of_pairs(pairs), question])
         pairs = pairs[order[np.diff(question[order], prepend=-1) > 0]]
-    return pairs[0] if is_one(specific) and is_one(general) else pairs
+    return pairs
 
 
 def is_one(names: object) -> bool:

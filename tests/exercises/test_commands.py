@@ -127,14 +127,6 @@ def test_one_thread_cannot_show_a_race_and_says_so(run, monkeypatch):
     assert "race not tested" in " ".join(run("check 9").stdout.split())
 
 
-def test_training_uses_the_pieces_that_pass(run, altered):
-    altered(4, ("(mu_g - mu_f)", "(mu_f - mu_g)"))
-    altered(7, ("    state.t += 1", "    state.t += 1\n    if state.t == 400: print('my Adam')"))
-    printed = run("train").stdout
-    assert "KL: the package's" in printed and "Adam: yours" in printed and "my Adam" in printed
-    assert "210 of all 210" in printed and Path("lab2.png").stat().st_size > 10_000
-
-
 def test_one_bad_submission_does_not_stop_grading(run, solved, tmp_path):
     handed_in = tmp_path / "class"
     endless = ("return (mu_f - mu_g) / np.exp(log_var_g)", "while True: pass")
@@ -167,17 +159,28 @@ def test_one_bad_submission_does_not_stop_grading(run, solved, tmp_path):
     assert sorted(handed_in.rglob("*")) == before
 
 
-@pytest.mark.parametrize(
-    ("lab", "expected"), [("lab1", "Why parents grow: passed"), ("lab2", "yes (")]
-)
-def test_a_notebook_runs_from_top_to_bottom(run, lab, expected):
-    for number in (6, 9):  # the notebook puts stubs in their place
-        next(Path().glob(f"ex{number:02}*")).unlink()
+def printed_by(run, lab):
+    """Run a notebook from top to bottom. It must draw something, and meet no error."""
     run("start .")
     notebook = nbformat.read(f"{lab}.ipynb", nbformat.NO_CONVERT)
     nbformat.validate(notebook)
     NotebookClient(notebook, timeout=200).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     printed = "".join(output.get("text", "") for output in outputs)
-    assert expected in printed and "Error" not in printed
-    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert "Error" not in printed and any("image/png" in each.get("data", {}) for each in outputs)
+    return printed
+
+
+def test_the_first_notebook_runs(run):
+    assert "Why parents grow: passed" in printed_by(run, "lab1")
+
+
+def test_the_second_notebook_runs_and_trains_on_the_pieces_that_pass(run, altered):
+    altered(4, ("(mu_g - mu_f)", "(mu_f - mu_g)"))
+    altered(7, ("    state.t += 1", "    state.t += 1\n    if state.t == 400: print('my Adam')"))
+    for number in (6, 9):  # the notebook puts stubs in their place
+        next(Path().glob(f"ex{number:02}*")).unlink()
+    printed = printed_by(run, "lab2")
+    assert "KL: the package's" in printed and "Adam: yours" in printed and "my Adam" in printed
+    assert "210 of all 210" in printed and Path("lab2.png").stat().st_size > 10_000
+    assert "yes (" in printed
