@@ -17,7 +17,7 @@ from doe_np.learning.parallel import ParallelOrdering
 from doe_np.learning.sparse_adam import SETTLED
 from doe_np.machine.relay import Relay
 
-JOBS = ("read, make Gaussians, and score", "the loss", "backward", "Adam's step")
+JOBS = ("read, forward, loss and backward", "add up, and Adam's step")
 CONCEPT_BYTES = 400
 # How many times each of these crosses to or from memory. A step reads one table more than a read
 # did, and writes three.
@@ -46,7 +46,7 @@ def watch(seconds: Counter, work: Counter) -> None:
         Relay.finish = job_by_job
         return learn(task, batch, adam)
 
-    assert len(JOBS) == parallel_step.JOBS
+    assert len(JOBS) == parallel_step.jobs_for(parallel_step.ORDER)
     ParallelOrdering.learn = watched
 
 

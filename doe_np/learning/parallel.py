@@ -2,8 +2,8 @@
 
 A step takes a tenth of a millisecond, so threads cannot be woken for each of its loops, nor pass
 arrays between their caches. Instead each batch is cut into parts. A thread takes a part through
-all the kernels of the reading path, in small tables of its own: see parallel_step.py. The loss
-alone sees the whole batch. If it is in NumPy, the threads pause for it at every step.
+all the kernels of the reading path, in small tables of its own: see parallel_step.py. Any loss
+but Eq. 7 is given the whole batch, from Python, and the threads pause for it at every step.
 
 Meanwhile one helper makes the false pairs for the next stretch of batches, and then joins in.
 
@@ -68,18 +68,20 @@ class ParallelOrdering:
         if self._room is None or not self._room.fits(stretch.cuts):
             self._room = parallel_step.Room(family, stretch.cuts, self.threads)
         values, upstream = np.empty((2, len(stretch.pairs)), np.float32)
-        losses, choice = np.empty(len(stretch.cuts)), parallel_step.loss_choice(loss, divergence)
+        losses = np.zeros((len(stretch.cuts), parts := stretch.cuts.shape[2] - 1))
+        choice = parallel_step.loss_choice(loss, divergence)
+        jobs = parallel_step.jobs_for(choice[0])
         do_part, bound = parallel_step.compose(family, divergence, optimizer)
         common = (optimizer.t, tuple(stretch), choice, (values, upstream, losses), bound)
         arguments = [(*common, self._room.shared, own) for own in self._room.own]
-        with Relay(do_part, stretch.cuts.shape[2] - 1, arguments, helpers) as relay:
+        with Relay(do_part, parts, arguments, helpers) as relay:
             if choice[0] == parallel_step.IN_PYTHON:
                 for number, (here, source) in enumerate(stretch.batches()):
                     # This finishes the batch before, and scores this one.
-                    relay.finish(parallel_step.JOBS * number + parallel_step.LOSS)
+                    relay.finish(jobs * number + 1)
                     self._check(divergence, values[here])
-                    losses[number], upstream[here] = loss(values[here], source)
-            relay.finish(parallel_step.JOBS * len(losses))
+                    losses[number, 0], upstream[here] = loss(values[here], source)
+            relay.finish(jobs * len(losses))
         self._check(divergence, values[:0])
         optimizer.t += len(losses)
         return float(losses.sum())

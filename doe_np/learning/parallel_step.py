@@ -1,11 +1,13 @@
 """One part of one step, compiled as a whole from the kernels of the reading path.
 
-A batch is four jobs for the threads:
+A batch goes through three stages:
 
     SCORE       read a part's concepts, make their densities, and write its pairs' divergences
-    LOSS        turn the whole batch's divergences into upstreams, unless Python has done so
     PASS_BACK   as SCORE, for its few pairs that have an upstream; then back to the weights
     STEP        add up all parts' gradients for the concepts that this one was first to move; step
+
+Each is a job for the threads, and Python takes the loss after the first. But Eq. 7 is a sum over
+pairs, so a part can take its own share of that, and do the first two stages as one job.
 
 Making a density twice is cheaper than fetching it from the cache of the thread that made it first.
 """
@@ -27,8 +29,7 @@ from doe_np.machine.grouping import group
 from doe_np.machine.instructions import heads, prefetch
 from doe_np.support.arrays import Floats, Ints
 
-JOBS = 4
-SCORE, LOSS, PASS_BACK, STEP = range(JOBS)
+SCORE, PASS_BACK, STEP = range(3)
 # Every step has both of Eq. 7's forms in it, so that choosing one needs no compiling.
 IN_PYTHON, ORDER, TWO_SIDED = range(3)
 COMPILED_LOSSES: dict[Any, int] = {order_loss: ORDER, two_sided_loss: TWO_SIDED}
@@ -74,6 +75,12 @@ def loss_choice(loss: Loss, divergence: Divergence) -> tuple[int, float, float]:
     if is_ours and isinstance(loss, partial) and loss.func in COMPILED_LOSSES:
         return COMPILED_LOSSES[loss.func], loss.keywords["gamma"], loss.keywords["margin"]
     return IN_PYTHON, 0.0, 0.0
+
+
+@kernel
+def jobs_for(choice: int) -> int:
+    """How many a batch is, with this choice of loss."""
+    return 3 if choice == IN_PYTHON else 2
 
 
 def _pieces(family: Family, divergence: Divergence, optimizer: SparseAdam) -> dict[str, Any]:
@@ -124,70 +131,70 @@ def _largest_part(cuts: Ints) -> int:
 @kernel
 def _do_part(job: int, part: int, arguments: tuple[Any, ...]) -> None:
     first_t, (pairs, source, cuts), loss, (values, upstream, losses), bound, shared, own = arguments
-    moved, moved_gradient, faults = shared
-    numbers, weights, tables, derived, slots = own
     of_optimizer, of_to_densities, of_derive, of_to_weights, of_forward, of_backward = bound
-    batch_number, stage = job // JOBS, job % JOBS
-    t, parts = first_t + batch_number, cuts.shape[2] - 1
+    moved, moved_gradient, faults = shared
+    numbers, all_weights, all_tables, all_derived, slots = own
     places, mentions, concepts, renumbered = numbers[0], numbers[1], numbers[2], numbers[3]
-    if stage == LOSS:
-        if part == 0 and loss[0] != IN_PYTHON:
-            losses[batch_number] = _take_loss(loss, cuts[batch_number], values, source, upstream)
-        return
-    if stage == STEP:
-        count = _add_up(moved[:parts], moved_gradient, part, numbers, weights)
-        step(*of_optimizer, t, concepts[:count], weights[:count])
+    takes_loss = loss[0] != IN_PYTHON
+    jobs = jobs_for(loss[0])
+    number, first_stage = job // jobs, job % jobs
+    t, parts = first_t + number, cuts.shape[2] - 1
+    if first_stage == jobs - 1:
+        count = _add_up(moved[:parts], moved_gradient, part, numbers, all_weights)
+        step(*of_optimizer, t, concepts[:count], all_weights[:count])
         return
 
-    size = 0
-    for kind in range(2):
-        for place in range(cuts[batch_number, kind, part], cuts[batch_number, kind, part + 1]):
-            places[size] = place
-            mentions[2 * size], mentions[2 * size + 1] = pairs[place, 0], pairs[place, 1]
-            size += stage == SCORE or upstream[place] != 0
-    count = group(mentions[: 2 * size], concepts, renumbered)
-    own_pairs, per_pair = renumbered[: 2 * size].reshape(size, 2), np.empty(size, np.float32)
-    weights, tables, derived = weights[:count], heads(tables, count), heads(derived, count)
-    read(*of_optimizer, t, concepts[:count], weights)
-    to_densities(*of_to_densities, weights, *tables)
-    derive(*of_derive, *tables, *derived)
-    batch = batch_type(own_pairs, *tables, *derived)
-    if IS_CHECKED and not _all_finite(tables):
-        faults[0] = 1
+    for stage in range(first_stage, STEP if takes_loss else first_stage + 1):
+        size = 0
+        for kind in range(2):
+            for place in range(cuts[number, kind, part], cuts[number, kind, part + 1]):
+                places[size] = place
+                mentions[2 * size], mentions[2 * size + 1] = pairs[place, 0], pairs[place, 1]
+                size += stage == SCORE or upstream[place] != 0
+        count = group(mentions[: 2 * size], concepts, renumbered)
+        own_pairs, per_pair = renumbered[: 2 * size].reshape(size, 2), np.empty(size, np.float32)
+        weights = all_weights[:count]
+        tables, derived = heads(all_tables, count), heads(all_derived, count)
+        read(*of_optimizer, t, concepts[:count], weights)
+        to_densities(*of_to_densities, weights, *tables)
+        derive(*of_derive, *tables, *derived)
+        batch = batch_type(own_pairs, *tables, *derived)
+        if IS_CHECKED and not _all_finite(tables):
+            faults[0] = 1
 
-    if stage == SCORE:
-        forward(*of_forward, batch, per_pair)
+        if stage == SCORE:
+            forward(*of_forward, batch, per_pair)
+            if takes_loss:
+                own_source = source[cuts[number, 1, part] : cuts[number, 1, part + 1]]
+                losses[number, part], per_pair = _take_loss(loss, per_pair, own_source)
+            out = upstream if takes_loss else values
+            for p in range(size):
+                out[places[p]] = per_pair[p]
+            continue
+
         for p in range(size):
-            values[places[p]] = per_pair[p]
-        return
-
-    for p in range(size):
-        per_pair[p] = upstream[places[p]]
-    slots = heads(slots, size)
-    backward(*of_backward, batch, per_pair, *slots)
-    if IS_CHECKED and not _all_finite(slots):
-        faults[1], count = 1, 0
-    for k in range(len(tables)):  # the densities have served, so their tables take the sums
-        tables[k].fill(0)
-        add_slots(slots[k], own_pairs, tables[k])
-    to_weights(*of_to_weights, weights, *tables, moved_gradient[part, : len(weights)])
-    moved[part, 0] = count
-    for c in range(count):
-        moved[part, 1 + c] = concepts[c]
+            per_pair[p] = upstream[places[p]]
+        own_slots = heads(slots, size)
+        backward(*of_backward, batch, per_pair, *own_slots)
+        if IS_CHECKED and not _all_finite(own_slots):
+            faults[1], count = 1, 0
+        for k in range(len(tables)):  # the densities have served, so their tables take the sums
+            tables[k].fill(0)
+            add_slots(own_slots[k], own_pairs, tables[k])
+        to_weights(*of_to_weights, weights, *tables, moved_gradient[part, : len(weights)])
+        moved[part, 0] = count
+        for c in range(count):
+            moved[part, 1 + c] = concepts[c]
 
 
 @kernel
 def _take_loss(
-    loss: tuple[int, float, float], cuts: Ints, values: Floats, source: Ints, upstream: Floats
-) -> float:
-    (choice, gamma, margin), start, first_false, end = loss, cuts[0, 0], cuts[1, 0], cuts[1, -1]
+    loss: tuple[int, float, float], values: Floats, source: Ints
+) -> tuple[float, Floats]:
+    choice, gamma, margin = loss
     if choice == ORDER:
-        value, found = order_loss(values[start:end], source[first_false:end], gamma, margin)
-    else:
-        value, found = two_sided_loss(values[start:end], source[first_false:end], gamma, margin)
-    for p in range(len(found)):
-        upstream[start + p] = found[p]
-    return value
+        return order_loss(values, source, gamma, margin)
+    return two_sided_loss(values, source, gamma, margin)
 
 
 @kernel

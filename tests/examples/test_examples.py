@@ -68,6 +68,6 @@ def test_profile_epoch(python):
     # It alters the package's classes, so it needs a process of its own.
     printed = python(EXAMPLES / "profile_epoch.py", "--subtree", "mammal.n.01", "--epochs", 5)
     shares = [int(line.split()[-1][:-1]) for line in printed.splitlines() if line[0] == " "]
-    assert len(shares) == 5 and abs(sum(shares) - 100) <= 3
+    assert len(shares) == 3 and abs(sum(shares) - 100) <= 3
     read, coasting, stepped = map(int, re.findall(r"\d+", re.search("A step has.*", printed)[0]))
     assert 1000 > read >= max(coasting, stepped) > 0 and "% of an epoch" in printed
