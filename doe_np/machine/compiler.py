@@ -108,6 +108,9 @@ def _compile(function: Any, is_inlined: bool) -> Callable[..., Any]:
         numba.njit,
         no_cfunc_wrapper=True,  # nothing calls a kernel from C, and leaving that out is quicker
         inline="always" if is_inlined else "never",
+        # A callee that is left as a call is compiled twice, with its sums in two orders. A first
+        # run would then use one copy and a run from the cache the other, and their bits differ.
+        forceinline=True,
         nogil=True,  # so that Python threads can run kernels side by side
         # Dividing by zero gives inf, as in NumPy. A test for zero would stop loops vectorising.
         error_model="numpy",

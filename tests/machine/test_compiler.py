@@ -1,12 +1,15 @@
 """A reader can step through a kernel, and edit it."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import numpy as np
 
 import doe_np as doe
+from doe_np.densities.diagonal import mean_backward
+from doe_np.machine import compiler
 
 PACKAGE = Path(doe.__file__).parent
 PETS = [("dog", "mammal"), ("cat", "mammal"), ("mammal", "animal")]
@@ -48,6 +51,17 @@ def test_an_edit_to_a_kernel_its_callee_or_its_constant_takes_effect_on_the_next
     for name, expected in [("caller", "112\n"), ("callee", "122\n"), ("constant", "222\n")]:
         (package / f"{name}.py").write_text(sources[name].replace("1", "2"))
         assert python("-B", "-c", script) == expected
+
+
+def test_a_kernel_has_its_callee_inside_it_so_a_first_run_and_a_cached_one_are_the_same_code():
+    @doe.kernel
+    def twice(weights, d_mu, d_weights):
+        mean_backward(True, weights, d_mu, d_weights)
+        mean_backward(False, weights, d_weights, d_mu)
+
+    twice(*np.ones((3, 2, 2), np.float32))
+    (code,) = compiler._builders[twice]().inspect_llvm().values()
+    assert not re.search(r"call [^(\n]*mean_backward", code)
 
 
 def test_importing_is_silent_and_compiles_nothing(python):
