@@ -1,37 +1,91 @@
-"""Train on WordNet's nouns, test on held-out pairs, and draw the paper's Figure 4."""
+"""Draw WordNet's nouns as ellipses that nest, beside what the paper's own training gives."""
 
 import argparse
+import textwrap
+
+from matplotlib.figure import Figure, SubFigure
 
 import doe_np as doe
+from doe_np import plots
 from doe_np.experiments import train_and_test
-from doe_np.plots import check_picture_path, figure4, save_figure
+from doe_np.plots.style import legible
 
-QUESTIONS = [("dog.n.01", "mammal.n.01"), ("paris.n.01", "city.n.01"), ("dog.n.01", "city.n.01")]
+LIVING_THINGS = """
+    organism.n.01 plant.n.02 tree.n.01 oak.n.02 animal.n.01 insect.n.01 ant.n.01 bee.n.01 bird.n.01
+    owl.n.01 eagle.n.01 penguin.n.01 mammal.n.01 whale.n.02 ungulate.n.01 horse.n.01 zebra.n.01
+    carnivore.n.01 feline.n.01 lion.n.01 tiger.n.02 canine.n.02 dog.n.01 wolf.n.01 fox.n.01
+"""
+QUESTIONS = [("dog.n.01", "mammal.n.01"), ("lion.n.01", "feline.n.01"), ("dog.n.01", "bird.n.01")]
 
 
 def main(subtree: str | None, synsets: list[str] | None, seed: int, output: str) -> None:
     nouns = doe.load_wordnet(subtree)
-    shown = nouns.among(synsets).names if synsets else None
-    check_picture_path(output)
+    few = part_to_draw(nouns, synsets or (None if subtree else LIVING_THINGS.split()))
+    plots.check_picture_path(output)
+    pairs = [(few.names[f], few.names[g]) for f, g in few.edges[:2]]
+    pairs = pairs if subtree or synsets else QUESTIONS
+    questions = [each for f, g in pairs for each in [(f, g), (g, f)]]
     print(f"WordNet: {len(nouns):,} nouns and {len(nouns.closure):,} true pairs", flush=True)
 
+    print(f"\n1. {len(few)} of them, trained to nest. A yes means that one ellipse is in another.")
+    nested = doe.train(few, preset="nested", seed=seed, report=False)
+    for f, g in questions:
+        print(f"  {f} is a {g}? {'yes' if nested.is_a(f, g) else 'no'}")
+    print("This model was shown every pair, so it stores them and predicts nothing.")
+
+    print("\n2. For comparison, the paper's training: all the nouns, scored by KL.", flush=True)
     # Two dimensions to look at, with the means let off the unit circle, and fifty to believe.
     k = min(20, 82_115 // len(nouns))  # a subtree's epochs are short, so it takes more
-    flat = train_and_test(nouns, preset="paper-2d", unit_means=False, epochs=80 * k, seed=seed)
+    flat = train_and_test(nouns, preset="paper-2d", unit_means=False, epochs=40 * k, seed=seed)
     full = train_and_test(nouns, preset="paper-kl", epochs=20 * k, seed=seed)
     print(f"Held-out accuracy on {full.test_pairs:,} pairs:")
     print(f"  {flat.accuracy:.1%} in 2-D, with free means\n  {full.accuracy:.1%} in 50-D")
+    print(f"The 50-D model accepts a pair if its KL is under {full.model.threshold:.0f}:")
+    true_pairs = {(few.names[f], few.names[g]) for f, g in few.closure}
+    for f, g in questions:
+        accepts = full.model.is_a(f, g)
+        verdict = "accepted" if accepts else "rejected"
+        verdict += ", rightly" if accepts == ((f, g) in true_pairs) else ", wrongly"
+        print(f"  {f} under {g}: KL {full.model.divergence(f, g):.0f}, {verdict}")
+    print("The paper's training has no reversed pairs, so it can accept a pair both ways.")
 
-    print(f"The 50-D model says yes when KL is under {full.model.threshold:.0f}:")
-    questions = [(name, subtree) for name in shown or nouns.names if name != subtree][:2]
-    for child, parent in questions if subtree else QUESTIONS:
-        answer = "yes" if full.model.is_a(child, parent) else "no"
-        there, back = full.model.divergence([child, parent], [parent, child])
-        print(f"  {child} is a {parent}? {answer} (KL {there:.0f}; the other way, {back:.0f})")
-    print("The paper's training has no reversed pairs, so it can say yes both ways.")
+    figure = Figure(figsize=(14, 15), layout="constrained")
+    top, bottom = figure.subfigures(2, 1, height_ratios=[8.5, 6.5], hspace=0.03)
+    draw_nested(top, nested)
+    draw_comparison(bottom, flat.model, full.model, synsets)
+    plots.save_figure(figure, output)
+    print(f"\nSaved {output}")
 
-    save_figure(figure4(flat.model, full.model, shown), output)
-    print(f"Saved {output}")
+
+def part_to_draw(nouns: doe.Hierarchy, synsets: list[str] | None) -> doe.Hierarchy:
+    """These, or else the largest branches. If none is under another, the top two join them."""
+    part = nouns.among(synsets or legible(nouns, 12))
+    if len(part.edges):
+        return part
+    return nouns.among(dict.fromkeys([*legible(nouns, 2), *part.names]))
+
+
+def draw_nested(figure: Figure | SubFigure, nested: doe.Model) -> None:
+    left, right = figure.subplots(1, 2, width_ratios=[4, 1.1])
+    captions = [plots.draw_ellipses(left, nested), plots.draw_volumes(right, nested, nested.names)]
+    label(figure, "Trained to nest: the paper's definition of order, its Eq. 2", captions)
+
+
+def draw_comparison(
+    figure: SubFigure, flat: doe.Model, full: doe.Model, synsets: list[str] | None
+) -> None:
+    left, middle, right = figure.subplots(1, 3, width_ratios=[2.7, 5.6, 2.7])
+    captions = [
+        "Left. " + plots.draw_graph(left, flat, synsets),
+        "Middle, in 2-D. " + plots.draw_ellipses(middle, flat, synsets),
+        "Right, in 50-D. " + plots.draw_volumes(right, full, synsets),
+    ]
+    label(figure, "For comparison: the paper's own training, on KL, as in its Figure 4", captions)
+
+
+def label(figure: Figure | SubFigure, title: str, captions: list[str]) -> None:
+    figure.suptitle(title, x=0.01, ha="left", size=16, weight="bold")
+    figure.supxlabel(textwrap.fill(" ".join(captions), 170), x=0.01, ha="left", size=10.5)
 
 
 if __name__ == "__main__":

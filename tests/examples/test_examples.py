@@ -3,10 +3,13 @@ import runpy
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
 import doe_np as doe
+from doe_np.densities.gaussians import half_axes
+from doe_np.graph.walks import truth_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -27,9 +30,28 @@ def example(tmp_path, monkeypatch, capsys, brief_training):
 def test_wordnet_2d_on_a_subtree(example, tmp_path):
     synsets = ["poodle.n.01", "dog.n.01", "canine.n.02"]
     printed = example("wordnet_2d.py", "--subtree", "canine.n.02", "--synsets", *synsets)
-    assert "Held-out accuracy" in printed and "poodle.n.01 is a canine.n.02? yes" in printed
+    assert "poodle.n.01 is a dog.n.01? yes\n  dog.n.01 is a poodle.n.01? no" in printed
+    assert "Held-out accuracy" in printed and "poodle.n.01 under dog.n.01: KL" in printed
     with Image.open(tmp_path / "wordnet_2d.png") as picture:
         assert picture.width > 1000
+
+
+@pytest.mark.parametrize("synsets", [["dog.n.01", "cat.n.01"], ["dog.n.01"], ["entity.n.01"], None])
+def test_wordnet_2d_always_has_some_pair_to_nest(wordnet, synsets):
+    part = runpy.run_path(str(EXAMPLES / "wordnet_2d.py"))["part_to_draw"](wordnet, synsets)
+    assert len(part.edges) and set(synsets or []) <= set(part.names)
+
+
+def test_every_pair_in_the_first_picture_is_right_by_points_on_its_outlines(wordnet):
+    script = runpy.run_path(str(EXAMPLES / "wordnet_2d.py"))
+    few = script["part_to_draw"](wordnet, script["LIVING_THINGS"].split())
+    model = doe.train(few, preset="nested", seed=0, progress=False)
+    mu, axes = model.means, half_axes(model.log_variances, model.log_eta)
+    turn = np.linspace(0, 2 * np.pi, 720)[:, None, None]
+    outlines = mu + axes * np.concatenate([np.cos(turn), np.sin(turn)], axis=-1)
+    reach = np.sum(((outlines[:, :, None] - mu) / axes) ** 2, axis=-1).max(axis=0)
+    assert np.array_equal(reach < 1 + 1e-4, truth_table(few.closure, len(few)))
+    assert {name for pair in script["QUESTIONS"] for name in pair} <= set(few.names)
 
 
 def test_nested_ellipses(example, tmp_path):
