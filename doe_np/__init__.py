@@ -4,6 +4,9 @@ docs/api.md describes the names below, and docs/architecture.md the folders. To 
 a tutorial, begin with densities/gaussians.py.
 """
 
+import importlib
+from types import ModuleType
+
 from doe_np import text
 from doe_np.api.arrays import from_arrays
 from doe_np.api.evaluation import evaluate
@@ -41,3 +44,10 @@ __all__ = [
     "text",
     "train",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`doe_np.exercises` and two more are imported when first used, as they are slow to load."""
+    if name in ("exercises", "experiments", "plots"):
+        return importlib.import_module(f"doe_np.{name}")
+    raise AttributeError(f"module 'doe_np' has no attribute {name!r}")

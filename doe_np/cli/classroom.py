@@ -113,12 +113,14 @@ def _pictures() -> str:
 
 
 def _checker() -> str:
-    from doe_np.exercises import catalogue, handout, runner
+    from doe_np.exercises import catalogue, handout, runner, verdicts
 
     with tempfile.TemporaryDirectory() as folder:
         handout.start(Path(folder))
         start = time.perf_counter()
-        result = runner.check(catalogue.EXERCISES[1], Path(folder), runner.Options())
-    if result.status != runner.NOT_STARTED:
+        result = runner.check(
+            kl := catalogue.EXERCISES[1], Path(folder) / kl.file, runner.Options()
+        )
+    if result.status != verdicts.NOT_STARTED:
         raise RuntimeError(result.verdicts[0].message)
     return f"one exercise in {time.perf_counter() - start:.1f} s"

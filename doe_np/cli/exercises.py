@@ -1,15 +1,14 @@
 """`doe-np exercises`: a student's commands, and a lecturer's."""
 
-import textwrap
+import tempfile
 from pathlib import Path
 
 import click
 
 from doe_np.exercises import handout, runner
-from doe_np.exercises.catalogue import EXERCISES, chosen
-from doe_np.exercises.hints import HINTS
-from doe_np.exercises.worker import PASSED, SKIPPED, WRONG
-from doe_np.support.errors import InputError
+from doe_np.exercises.catalogue import EXERCISES, WORDS, chosen
+from doe_np.exercises.hints import hint_in_words
+from doe_np.exercises.verdicts import MISSING, NOT_STARTED, WRONG, in_words
 from doe_np.support.files import check_writable
 from doe_np.support.progress import progress_bar
 
@@ -26,12 +25,11 @@ timed = click.option(
     show_default=True,
     help="Seconds for each check. Those that compile or train get several times as long.",
 )
-WIDTH = 100
 
 
 @click.group()
 def exercises() -> None:
-    """Twelve exercises, with a checker that explains mistakes. Begin with: start DIR"""
+    """Exercises, with a checker that explains mistakes. Begin with: start DIR"""
 
 
 @exercises.command("list")
@@ -66,7 +64,7 @@ def start(folder: Path) -> None:
 )
 def hint(number: int, level: int) -> None:
     """Get a hint for exercise N."""
-    click.echo(textwrap.fill(f"Hint {level} of 3. {HINTS[number][level - 1]}", WIDTH))
+    click.echo(hint_in_words(number, level))
     if level < 3:
         click.echo(f"For more: doe-np exercises hint {number} --level {level + 1}")
 
@@ -96,57 +94,38 @@ def check(
     wanted = chosen(which)
     handout.require_exercises(folder)
     options = runner.Options(seed, None if debug else seconds, jit, rerun, draw=len(wanted) == 1)
+    # A folder from version 0.1 lacks the later exercises, and is not to fail for that.
+    for exercise in [each for each in wanted if not each.in_every_folder]:
+        if str(exercise.number) not in which and not (folder / exercise.file).exists():
+            click.echo(f"{exercise.file} is not here. To add it: doe-np exercises start .")
+            wanted.remove(exercise)
     passed = 0
     for exercise in wanted:
         if exercise.number == 9 and jit is not False and len(wanted) == 1:
             click.echo("Compiling what you have written takes some seconds.", err=True)
-        result = runner.check(exercise, folder, options)
-        _show(result)
-        passed += result.status == PASSED
+        result = runner.check(exercise, folder / exercise.file, options)
+        click.echo(in_words(result))
+        if result.picture:
+            click.echo(f"Saved {result.picture}")
+        passed += result.passed
     if len(wanted) > 1:
         click.echo(f"{passed} of {len(wanted)} passed.")
-    elif result.status == runner.MISSING:
+    elif result.status == MISSING:
         click.echo(f"There is no {exercise.file} here. For a new one: doe-np exercises start .")
-    elif result.status in (WRONG, runner.NOT_STARTED):
+    elif result.status in (WRONG, NOT_STARTED):
         click.echo(
             f"Edit {exercise.file}. If you are stuck: doe-np exercises hint {exercise.number}"
         )
     context.exit(0 if passed == len(wanted) else 1)
 
 
-def _show(result: runner.Result) -> None:
-    exercise, said = result.exercise, set()
-    click.echo(f"Exercise {exercise.number}, {exercise.title}: {result.status}")
-    if result.status in (runner.NOT_STARTED, runner.MISSING):
-        return
-    if len(set(result.verdicts)) == 1 and result.status == WRONG:  # such as a syntax error
-        click.echo(_indented(result.verdicts[0].message, 4))
-    else:
-        for part, (status, message) in zip(exercise.checks.PARTS, result.verdicts, strict=True):
-            line = f"  {status.upper() if status == WRONG else status:<11}  {part.name}"
-            if status in (PASSED, SKIPPED):
-                click.echo(
-                    textwrap.fill(
-                        line + f": {message}" * bool(message), WIDTH, subsequent_indent=" " * 15
-                    )
-                )
-            elif message in said:
-                click.echo(f"{line}: as above")
-            else:
-                click.echo(line + f"\n{_indented(message, 15)}" * bool(message))
-                said |= {message} - {""}
-    if result.printed.strip():
-        lines = result.printed.strip().splitlines()[:10]
-        click.echo(
-            "Your code printed this; --debug shows the rest:\n" + _indented("\n".join(lines), 4)
-        )
-    if result.picture:
-        click.echo(f"Saved {result.picture}")
+@exercises.command()
+@click.argument("student_id", metavar="ID")
+def variant(student_id: str) -> None:
+    """Show the exercise 14 that goes with this student id."""
+    from doe_np.exercises.checks.variant_menu import variant_for
 
-
-def _indented(text: str, spaces: int) -> str:
-    lines = (line for part in text.splitlines() for line in textwrap.wrap(part, WIDTH - spaces))
-    return textwrap.indent("\n".join(lines), " " * spaces)
+    click.echo(variant_for(student_id))
 
 
 @exercises.command()
@@ -156,36 +135,26 @@ def _indented(text: str, spaces: int) -> str:
 def train(folder: Path, seed: int, output: str) -> None:
     """Train a toy tree on your own pieces, and draw it. This is the last step of lab 2."""
     from doe_np.exercises import finale
-    from doe_np.exercises.answers import Mistake
+    from doe_np.exercises.answers import Answers
     from doe_np.plots.pages import check_picture_path, save_figure
 
     handout.require_exercises(folder)
     check_picture_path(output)
-    passed = []
+    passed = {}
     for exercise in chosen(map(str, finale.SUPPLIES)):
-        status = runner.check(exercise, folder, runner.Options()).status
-        whose = "yours" if status == PASSED else f"the package's, as yours is {status}"
-        click.echo(f"Exercise {exercise.number}, {exercise.title}: {whose}")
-        passed += [exercise] * (status == PASSED)
-    try:
-        with progress_bar("training", finale.SETTINGS.epochs, "step") as bar:
-            for model in finale.train_toy(finale.pieces_from(folder, passed), seed):  # noqa: B007
-                bar.update()
-    except Mistake as mistake:
-        raise InputError(
-            f"your code passed its checks, and failed in training:\n{mistake}"
-        ) from None
-    click.echo(
-        f"The loss for each true pair fell from {model.losses[0]:.3g} to {model.losses[-1]:.3g}."
-    )
-    click.echo(finale.verdict(model))
+        result = runner.check(exercise, folder / exercise.file, runner.Options())
+        click.echo(finale.whose(exercise, result.status))
+        if result.passed:
+            passed[exercise] = Answers.in_file(folder.resolve() / exercise.file, result.fatal)
+    model = finale.train_toy(passed, seed, label="training")
+    click.echo(finale.outcome(model))
     save_figure(finale.picture(model, passed), output)
     click.echo(f"Saved {output}")
 
 
 @exercises.command()
-@click.argument("folder", metavar="SUBMISSIONS", type=FOLDER)
-@click.argument("which", metavar="[N]...", nargs=-1)
+@click.argument("first", metavar="SUBMISSIONS...")
+@click.argument("rest", metavar="[N]...", nargs=-1)
 @click.option(
     "-o",
     "--output",
@@ -201,39 +170,58 @@ def train(folder: Path, seed: int, output: str) -> None:
 @click.pass_context
 def grade(
     context: click.Context,
-    folder: Path,
-    which: tuple[str, ...],
+    first: str,
+    rest: tuple[str, ...],
     output: str,
     seed: int,
     seconds: float,
     jobs: int | None,
 ) -> None:
-    """Grade each folder or .zip in SUBMISSIONS. This runs students' code, so use a container.
+    """Grade one student's work or a class's: folders, .zip files, notebooks or .py files.
 
-    Exits with 1 if some submission could not be opened. The rest are graded all the same.
+    This runs students' code, so use a container. It exits with 1 if some submission could not be
+    opened. The rest are graded all the same.
     """
-    from doe_np.exercises import grading
+    from doe_np.exercises.marking import grading
+    from doe_np.exercises.marking.submissions import submissions_in
 
-    wanted, submissions = chosen(which), grading.submissions_in(folder)
+    which = [word for word in rest if word in WORDS or not Path(word).exists()]
+    wanted, paths = chosen(which), [Path(first), *(Path(w) for w in rest if w not in which)]
     stem = output.removesuffix(".json").removesuffix(".csv")
-    as_json, as_csv = Path(f"{stem}.json"), Path(f"{stem}.csv")
-    check_writable(as_json)
-    check_writable(as_csv)
-    submissions = [
-        path for path in submissions if path.resolve() not in (as_json.resolve(), as_csv.resolve())
-    ]
+    outputs = Path(f"{stem}.json"), Path(f"{stem}.csv")
+    for path in outputs:
+        check_writable(path)
     options, grades = runner.Options(seed, seconds, rerun=True, persists=True), []
-    with progress_bar("grading", len(submissions), "submission") as bar:
-        for each in grading.grade_all(submissions, wanted, options, jobs):
-            grades.append(each)
-            bar.update()
-    grading.write_grades(grades, seed, as_json, as_csv)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        submissions = submissions_in(paths, Path(scratch), ignored=outputs)
+        with progress_bar("grading", len(submissions), "submission") as bar:
+            for each in grading.grade_all(submissions, wanted, options, jobs):
+                grades.append(each)
+                bar.update()
+    grading.flag_shared_ids(grades)
+    grading.write_grades(grades, seed, *outputs)
     for each in grades:
-        outcome = (
-            f"not graded: {each['problem']}"
-            if each["problem"]
-            else f"{each['points']} of {each['possible']}"
+        outcome = f"{each['points']} of {each['possible']}"
+        click.echo(
+            f"{each['submission']}: "
+            + (f"not graded: {each['problem']}" if each["problem"] else outcome)
         )
-        click.echo(f"{each['submission']}: {outcome}")
-    click.echo(f"Saved {as_json} and {as_csv}")
+        for flag in each["flags"]:
+            click.echo(f"    to review: {flag}")
+    click.echo(f"Saved {outputs[0]} and {outputs[1]}")
     context.exit(1 if any(each["problem"] for each in grades) else 0)
+
+
+@exercises.command()
+@click.argument("which", metavar="[N]...", nargs=-1)
+@click.option("-o", "--output", metavar="FILE", default="autograder.zip", show_default=True)
+@seeded
+@timed
+def gradescope(which: tuple[str, ...], output: str, seed: int, seconds: float) -> None:
+    """Write an autograder to upload to Gradescope, for these exercises or else all."""
+    from doe_np.exercises.marking.gradescope import write_bundle
+
+    wanted = chosen(which)
+    write_bundle(output, wanted, runner.Options(seed, seconds, rerun=True, persists=True))
+    points = sum(part.points for each in wanted for part in each.checks.PARTS)
+    click.echo(f"Saved {output}. On Gradescope, set the autograder's points to {points}.")

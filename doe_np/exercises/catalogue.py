@@ -1,6 +1,7 @@
 """The exercises, in order."""
 
 import importlib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from doe_np.support.checks import one_of
 
 STUBS = Path(__file__).parent / "stubs"
+BLANK = "raise NotImplementedError"
+GROUPS = ("lab1", "lab2", "homework")
 
 
 class Exercise(NamedTuple):
@@ -18,10 +21,17 @@ class Exercise(NamedTuple):
     group: str
     minutes: int
     compiles: bool = False  # the rest run as plain Python, where errors point at a line
+    in_every_folder: bool = True  # version 0.1 handed out folders without the later ones
 
     @property
     def file(self) -> str:
         return f"ex{self.number:02}_{self.name}.py"
+
+    @property
+    def functions(self) -> list[str]:
+        """Those that the student writes."""
+        definitions = (STUBS / self.file).read_text(encoding="utf-8").split("\ndef ")[1:]
+        return [re.split(r"\W", each)[0] for each in definitions if BLANK in each]
 
     @property
     def checks(self) -> ModuleType:
@@ -41,11 +51,13 @@ EXERCISES = [
     Exercise(10, "new_divergence", "A new divergence", "homework", 90),
     Exercise(11, "containment", "Is KL containment?", "homework", 60),
     Exercise(12, "audit", "Audit a claim", "homework", 150, compiles=True),
+    Exercise(13, "loop", "The training loop", "lab2", 15, in_every_folder=False),
+    Exercise(14, "variant", "Gradients of your own", "homework", 120, in_every_folder=False),
 ]
+WORDS = [*(str(each.number) for each in EXERCISES), *GROUPS]
 
 
 def chosen(words: Iterable[str]) -> list[Exercise]:
     """The exercises that these numbers or groups name, in order. With none, all of them."""
-    known = [str(each.number) for each in EXERCISES] + ["lab1", "lab2", "homework"]
-    wanted = {one_of("exercise", word.lstrip("0") or word, known) for word in words}
+    wanted = {one_of("exercise", word.lstrip("0") or word, WORDS) for word in words}
     return [each for each in EXERCISES if not wanted or wanted & {str(each.number), each.group}]

@@ -4,22 +4,19 @@ import os
 from pathlib import Path
 
 from doe_np.exercises.catalogue import EXERCISES, STUBS
-from doe_np.exercises.notebooks import TITLES, notebook
 from doe_np.support.errors import InputError
 from doe_np.support.files import make_folder, written_atomically
 
 
 def start(folder: Path) -> tuple[list[str], list[str]]:
     """Write the files that are not there yet. Returns the names written, and those left alone."""
-    names = ["README.md", *(each.file for each in EXERCISES)]
-    contents = {name: (STUBS / name).read_bytes() for name in names}
-    contents |= {f"{lab}.ipynb": notebook(lab).encode() for lab in TITLES}
+    names = ["README.md", *(each.file for each in EXERCISES), "lab1.ipynb", "lab2.ipynb"]
     make_folder(folder)
-    kept = [name for name in contents if os.path.lexists(folder / name)]
-    written = [name for name in contents if name not in kept]
+    kept = [name for name in names if os.path.lexists(folder / name)]
+    written = [name for name in names if name not in kept]
     for name in written:
         with written_atomically(folder / name) as file:  # half a stub would be kept for ever
-            file.write(contents[name])
+            file.write((STUBS / name).read_bytes())
     return written, kept
 
 

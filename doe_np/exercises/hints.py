@@ -1,5 +1,7 @@
 """Three hints for each exercise: a question, the identity that it needs, and one step done."""
 
+import textwrap
+
 HINTS = {
     1: (
         "How high is the density at its peak? And as you walk along one axis, by what factor must "
@@ -99,4 +101,25 @@ HINTS = {
         "three. For `score`: try each true validation divergence as the threshold, and keep the "
         "best.",
     ),
+    13: (
+        "Which things happen once, which once an epoch, and which once a batch? And what is left "
+        "over when 14 pairs are cut into fours?",
+        "true_pairs[rng.permutation(len(true_pairs))] is a shuffled copy. range(0, n, size) gives "
+        "where each batch starts, and a slice that runs past the end just stops there.",
+        "Begin: losses = [], then `for epoch in range(epochs):`. Inside it, shuffle and set "
+        "total = 0. A second loop takes batch = shuffled[start : start + batch_size].",
+    ),
+    14: (
+        "If you write x - mu_g as (x - mu_f) + (mu_f - mu_g), which averages are left to find? "
+        "And what shape is a Gaussian density, raised to a power?",
+        "For u = x - mu_f: E[u] = E[u^3] = 0, E[u^2] = var_f, E[u^4] = 3 var_f^2, and E[exp(k u)] "
+        "= exp(k^2 var_f / 2). Two Gaussians' product has the integral that you found in exercise "
+        "10.",
+        "f(x)^p is a Gaussian density of variance var_f / p, times the constant (2 pi var_f)^((1 - "
+        "p) / 2) / sqrt(p). For a gradient, differentiate by var, and then multiply by var.",
+    ),
 }
+
+
+def hint_in_words(number: int, level: int) -> str:
+    return textwrap.fill(f"Hint {level} of 3. {HINTS[number][level - 1]}", 100)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -10,11 +9,11 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from doe_np.exercises.answers import at
 from doe_np.exercises.catalogue import Exercise
-from doe_np.exercises.worker import NOT_STARTED, SKIPPED, WRONG, Verdict
+from doe_np.exercises.scripts import Script, read_script
+from doe_np.exercises.verdicts import MISSING, SKIPPED, WRONG, Mistake, Result, Verdict
 
-MISSING = "missing"
+MOST_FATAL = 3  # statements outside any function that hang or end the process
 SECONDS = 10.0  # a part takes a tenth of a second, but a slow laptop may take this to import Numba
 LAUNCH = (
     "import json, sys; sys.path.append(sys.argv[1]); from doe_np.exercises.worker import main; "
@@ -31,44 +30,41 @@ class Options(NamedTuple):
     persists: bool = False  # whether a part that ends the process leaves the rest to a new one
 
 
-class Result(NamedTuple):
-    exercise: Exercise
-    verdicts: list[Verdict]  # one for each part
-    printed: str = ""
-    picture: Path | None = None
-
-    @property
-    def status(self) -> str:
-        found = {verdict.status for verdict in self.verdicts}
-        if len(found) == 1:
-            return found.pop()
-        return WRONG if WRONG in found else "unfinished" if NOT_STARTED in found else "right so far"
-
-
-def check(exercise: Exercise, folder: Path, options: Options) -> Result:
-    """Judge every part."""
-    path, parts = folder.resolve() / exercise.file, exercise.checks.PARTS
+def check(exercise: Exercise, path: Path, options: Options) -> Result:
+    """Judge every part, by the answers in this file or notebook."""
+    path, count = path.absolute(), len(exercise.checks.PARTS)
     if not path.is_file():
-        return Result(exercise, [Verdict(MISSING, f"There is no {exercise.file}.")] * len(parts))
+        return Result(exercise, [Verdict(MISSING, f"There is no {path.name}.")] * count)
+    try:
+        script = read_script(path)
+        script.statements(exercise.functions)
+    except Mistake as mistake:
+        return Result(exercise, [Verdict(WRONG, str(mistake), str(mistake))] * count)
     picture = path.with_name(f"ex{exercise.number:02}_picture.png") if options.draw else None
     verdicts: list[Verdict] = []
-    printed, is_drawn = "", False
-    while len(verdicts) < len(parts):
+    fatal: dict[int, str] = {}
+    left_out, printed, is_drawn = [], "", False
+    while len(verdicts) < count:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
             scratch = Path(name)
-            job = {"number": exercise.number, "folder": path.parent, "scratch": scratch}
-            _run(job | {"first_part": len(verdicts), "picture": picture}, exercise, options)
+            job = {"number": exercise.number, "path": path, "scratch": scratch, "picture": picture}
+            _run(job | {"first_part": len(verdicts), "fatal": list(fatal)}, exercise, options)
             printed += (output := _read(scratch / "printed"))
-            lines = [json.loads(line) for line in _read(scratch / "verdicts").splitlines()]
-            ending = Verdict(WRONG, _how_it_ended(_read(scratch / "stack"), path, output))
+            reports = [json.loads(line) for line in _read(scratch / "reports").splitlines()]
+            ending = _how_it_ended(_read(scratch / "stack"), script, output)
             is_drawn = (scratch / "drawn").exists()
-        if not lines or lines[0]:  # the file itself could not be run
-            verdicts += [Verdict(WRONG, lines[0]) if lines else ending] * len(parts)
+        latest = dict(reports)
+        if "left out" in latest:  # the file was run, and then some parts were judged
+            left_out = latest["left out"]
+            verdicts += [Verdict(*value) for kind, value in reports if kind == "verdict"] + [ending]
+            if not options.persists:  # a student would rather hear of an endless loop at once
+                verdicts += [Verdict(SKIPPED, "not reached")] * count
+        elif reports and len(fatal) < MOST_FATAL:
+            fatal[latest["statement"]] = ending.message
         else:
-            verdicts += [*(Verdict(*line) for line in lines[1:]), ending]
-        if not options.persists:  # a student would rather hear of an endless loop at once
-            verdicts += [Verdict(SKIPPED, "not reached")] * len(parts)
-    return Result(exercise, verdicts[: len(parts)], printed, picture if is_drawn else None)
+            verdicts += [ending] * count
+    reasons, picture = (*fatal.values(), *left_out), picture if is_drawn else None
+    return Result(exercise, verdicts[:count], reasons, printed, picture, tuple(fatal))
 
 
 def _run(job: dict[str, Any], exercise: Exercise, options: Options) -> None:
@@ -98,18 +94,17 @@ def _run(job: dict[str, Any], exercise: Exercise, options: Options) -> None:
 
 def _read(path: Path) -> str:
     with suppress(FileNotFoundError), path.open(encoding="utf-8", errors="replace") as file:
-        return file.read(100_000)
+        return file.read(1_000_000)
     return ""
 
 
-def _how_it_ended(stack: str, path: Path, printed: str) -> str:
-    line = re.search(rf'{re.escape(path.name)}", line (\d+)', stack)
-    where = at(path, int(line[1]) if line else None)
+def _how_it_ended(stack: str, script: Script, printed: str) -> Verdict:
+    where = script.first_named_in(stack)
     if stack.startswith("Timeout"):
-        return (
-            f"{where}Still running when time ran out. Does a loop never end? If the machine is "
-            "just slow, raise --time-limit."
-        )
+        advice = "Does a loop never end? If the machine is just slow, raise --time-limit."
+        return Verdict(WRONG, f"{where}Still running when time ran out. {advice}", "timeout")
     if stack:
-        return f"{where}Python itself crashed. In compiled code, look for an index out of bounds."
-    return f"{where}Python stopped with no verdict. {printed.strip()[-200:]}"
+        advice = "In compiled code, look for an index out of bounds."
+        return Verdict(WRONG, f"{where}Python itself crashed. {advice}", "Python crashed")
+    message = f"{where}Python stopped with no verdict. {printed.strip()[-200:]}"
+    return Verdict(WRONG, message, "it ended the checker's process")

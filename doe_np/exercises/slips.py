@@ -1,10 +1,16 @@
-"""From "this is wrong" to why: a known slip, or the term at fault, and a case to redo by hand.
+"""From "this is wrong" to why, and a case to redo by hand.
 
-Over many random inputs there is just one way to write an answer as a mix of the true terms and of
-their impostors, the wrong forms that people give them. That mix names every slip at once.
+Each check writes its formula once, with a fork wherever people go astray:
+
+    trace = slip(var_f / var_g, (var_g / var_f, "The trace's ratio is upside down."))
+
+`slip` gives the right value, unless we are trying out one of those sentences. We try each alone,
+then each two together, and so on, until the formula gives the student's numbers on every case. A
+slip is named only then, so the checker never guesses.
 """
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,82 +18,132 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from doe_np.densities.divergence import Terms
-from doe_np.exercises.answers import Answers, Mistake, flatten, shown
+from doe_np.exercises.answers import Answers, flatten, shown
+from doe_np.exercises.verdicts import Mistake
 from doe_np.learning.gradcheck import fit_mix
 from doe_np.support.arrays import Floats
 
 Case = tuple[Any, ...]  # the arguments of one call
 Formula = Callable[..., Any]
+Slip = Callable[..., Any]  # slip(right, (wrong, why), (wrong, why), ...)
+Turn = tuple[str, int]  # a sentence, and which of the wrong forms at a fork that share it
+HARMLESS = ""  # in place of a sentence, for another way that is just as right
 UNKNOWN = "The answer is wrong, and in no way that the checker knows."
+OR_ELSE = "Or else, with the same result:"
+MOST_AT_ONCE, MOST_TRIES, MOST_SHOWN = 3, 5000, 12
 
 
-class Impostor(NamedTuple):
-    """A wrong form of one term, on the same scale as the term."""
-
-    term: str
-    formula: Formula
-    message: str
+def no_slip(right: Any, *forks: tuple[Any, str]) -> Any:
+    return right
 
 
 def close(found: Any, expected: Any) -> bool:
-    return np.allclose(flatten(found), flatten(expected), rtol=1e-6, atol=1e-6, equal_nan=True)
+    found, expected = flatten(found), flatten(expected)
+    return found.shape == expected.shape and np.allclose(found, expected, 1e-6, 1e-6, True)
 
 
-def over(cases: Iterable[Case], formula: Formula) -> Floats:
-    """The formula's answers to every case, end to end."""
+def slips_behind(
+    found: Sequence[Any], cases: Sequence[Case], formula: Formula, same: Formula = close
+) -> list[str]:
+    """The fewest slips with which formula(slip, *case) gives what was found, or else none."""
+    known: dict[Turn, None] = {}
+
+    def noting(right: Any, *forks: tuple[Any, str]) -> Any:
+        known.update(dict.fromkeys(_turns(forks)))
+        return right
+
+    def making(made: tuple[Turn, ...], right: Any, *forks: tuple[Any, str]) -> Any:
+        for sentence, which in made:
+            if len(forms := [wrong for wrong, why in forks if why == sentence]) > which:
+                return forms[which]
+        return right
+
     with np.errstate(all="ignore"):
-        return np.concatenate([flatten(formula(*case)) for case in cases])
+        for case in cases:
+            formula(noting, *case)
+        for size in range(MOST_AT_ONCE + 1):
+            if math.comb(len(known), size) > MOST_TRIES:
+                break
+            fitting = (
+                tuple(dict.fromkeys(why for why, _ in made if why != HARMLESS))
+                for made in itertools.combinations(known, size)
+                if all(map(same, found, (formula(partial(making, made), *c) for c in cases)))
+            )
+            if explanations := list(dict.fromkeys(fitting)):
+                # Two slips can give the very same numbers, and then we cannot say which was made.
+                first, *others = explanations
+                return [*first, *(f"{OR_ELSE} {' '.join(each)}" for each in others[:2] if first)]
+    return []
+
+
+def _turns(forks: Sequence[tuple[Any, str]]) -> list[Turn]:
+    sentences = [why for _, why in forks]
+    return [(why, sentences[:place].count(why)) for place, why in enumerate(sentences)]
+
+
+def by_a_factor(found: Floats, expected: Floats) -> str:
+    """What can be said of any answer, when no known slip explains it."""
+    factor = found @ expected / (expected @ expected) if expected.any() else np.nan
+    if close(found, factor * expected):
+        return f"Every number is {shown(factor)} times what it should be."
+    return UNKNOWN
 
 
 class Question(NamedTuple):
-    """A function to test. `ask` is the student's, and `truth` is right."""
+    """A function to test. `ask` is the student's, and `formula` is right but for its slips."""
 
     ask: Formula
-    truth: Formula
+    formula: Formula
     by_hand: Mapping[str, Case]  # easy cases, by their descriptions
 
     @classmethod
     def of(
-        cls, answers: Answers, name: str, truth: Formula, by_hand: Mapping[str, Case]
+        cls, answers: Answers, name: str, formula: Formula, by_hand: Mapping[str, Case]
     ) -> "Question":
-        def ask(*case: Any, finite: bool = True) -> Floats:
-            like = truth(*case)
-            finite = finite and bool(np.isfinite(flatten(like)).all())
-            return answers.call(name, *case, like=like, finite=finite)
+        def ask(*case: Any, strict: bool = True) -> Floats:
+            return answers.call(name, *case, like=question.truth(*case), strict=strict)
 
-        return cls(ask, truth, by_hand)
+        return (question := cls(ask, formula, by_hand))
 
-    def settle(
-        self,
-        cases: Sequence[Case],
-        slips: Mapping[str, Formula] | None = None,
-        explain: Callable[[Floats], str] = lambda found: UNKNOWN,
-    ) -> None:
-        """Raise, if any case is wrong, with the message of the slip that gives the same answers."""
-        found = over(cases, self.ask)
-        if close(found, over(cases, self.truth)):
-            return
-        known = (why for why, slip in (slips or {}).items() if close(found, over(cases, slip)))
-        raise Mistake(f"{next(known, None) or explain(found)}\n{self.to_redo(cases)}")
+    def truth(self, *case: Any) -> Any:
+        return self.formula(no_slip, *case)
 
-    def is_right(self, cases: Sequence[Case]) -> bool:
-        return close(over(cases, partial(self.ask, finite=False)), over(cases, self.truth))
+    def settle(self, cases: Sequence[Case], explain: Callable[[Floats], str] | None = None) -> None:
+        """Raise if any case is wrong. `explain` gets all the answers, if no slips give them."""
+        faults = []
+        try:
+            found = [self.ask(*case) for case in cases]
+        except Mistake as mistake:  # a NaN or a changed argument may not be all that is wrong
+            found, faults = [self.ask(*case, strict=False) for case in cases], [str(mistake)]
+        expected = flatten([self.truth(*case) for case in cases])
+        if not close(found, expected):
+            named = slips_behind(found, cases, self.formula)
+            if not named and np.isfinite(every := flatten(found)).all():
+                named = [explain(every) if explain else by_a_factor(every, expected)]
+            faults = [*named, *faults, self.to_redo(cases)]
+        if faults:
+            raise Mistake("\n".join(faults))
+
+    def is_right(self, cases: Iterable[Case]) -> bool:
+        return all(close(self.ask(*case, strict=False), self.truth(*case)) for case in cases)
 
     def to_redo(self, cases: Sequence[Case]) -> str:
         """The first easy case that fails, or else the smallest case that does."""
-        smallest = sorted(cases, key=lambda case: len(flatten(case)))
+        smallest = sorted((c for c in cases if not callable(c[0])), key=lambda c: len(flatten(c)))
         others = ((f"the arguments {', '.join(map(shown, case))}", case) for case in smallest)
         for description, case in itertools.chain(self.by_hand.items(), others):
             try:
-                found = self.ask(*case, finite=False)
+                found = self.ask(*case, strict=False)
             except Mistake:
                 continue  # it cannot even be run on this one, which would teach less
-            if not close(found, expected := self.truth(*case)):
-                return (
-                    f"Redo by hand, for {description}: expected {shown(expected)}, got "
-                    f"{shown(found)}."
-                )
-        return "It gives different answers to the same question."
+            if close(found, expected := self.truth(*case)):
+                continue
+            if description not in self.by_hand and len(flatten(case)) > MOST_SHOWN:
+                break
+            return (
+                f"Redo by hand, for {description}: expected {shown(expected)}, got {shown(found)}."
+            )
+        return "It is right on the small cases that you could redo by hand. Try a larger."
 
 
 def gaussian_pair(mu_f: Any, var_f: Any, mu_g: Any, var_g: Any) -> Case:
@@ -99,8 +155,8 @@ EASY_PAIRS = {
     "f = N(0, 1) and g = N(1, 4)": gaussian_pair(0, 1, 1, 4),
     "f = N(3, 2) and g = N(1, 4)": gaussian_pair(3, 2, 1, 4),
     "f = g = N(0, 1) in each of two dimensions": gaussian_pair([0, 0], [1, 1], [0, 0], [1, 1]),
-    "two dimensions, means of 0, var_f = [1, 1] and var_g = [1, 4]": gaussian_pair(
-        [0, 0], [1, 1], [0, 0], [1, 4]
+    "two dimensions, mu_f = [0, 0], var_f = [1, 1], mu_g = [1, 2] and var_g = [2, 4]": (
+        gaussian_pair([0, 0], [1, 1], [1, 2], [2, 4])
     ),
 }
 
@@ -114,64 +170,38 @@ def random_pairs(rng: np.random.Generator, low: float = -1.0, high: float = 1.0)
             rng.normal(size=d),
             rng.uniform(low, high, d),
         )
-        for d in (3, 2, 1) * 10
+        for d in (3, 2, 1) * 5
     ]
 
 
-def settle_terms(
-    question: Question,
-    cases: Sequence[Case],
-    terms: Callable[..., Terms],
-    slips: Mapping[str, Formula] | None = None,
-    impostors: Sequence[Impostor] = (),
-    nudges: Mapping[tuple[str, int], str] | None = None,
-) -> str:
-    """Like `settle`, for a sum of terms. nudges[term, coefficient] is said if that is found."""
+def settle_terms(question: Question, cases: Sequence[Case], terms: Callable[..., Terms]) -> str:
+    """Like `settle`, for a sum of terms. With no known slip, it still finds the term at fault.
+
+    Over many random inputs there is just one way to write an answer as a mix of the terms.
+    """
     each = [terms(*case) for case in cases]
     columns = {name: flatten([one[name] for one in each]) for name in each[0]}
     live = {name: column for name, column in columns.items() if np.abs(column).max() > 1e-7}
 
     def explain(found: Floats) -> str:
-        fakes = {str(place): over(cases, fake.formula) for place, fake in enumerate(impostors)}
-        mix, fits = fit_mix(found, live | fakes)
+        mix, fits = fit_mix(found, live)
         if not fits:
-            return (
-                f"No mix of the terms fits, so one has the wrong form. {_isolate(question, cases)}"
-            )
-        mix = {name: round(value, 3) + 0.0 for name, value in mix.items()}
-        used = [fake for place, fake in enumerate(impostors) if mix[str(place)]]
-        totals = {name: mix[name] for name in live}
-        for place, fake in enumerate(impostors):
-            if fake.term in totals:
-                totals[fake.term] += mix[str(place)]
-        return _in_words(totals, used, nudges or {})
+            return f"A term has the wrong form. {_isolate(question, cases)}"
+        verdicts = (
+            f"{name} has coefficient {value:g}, expected 1" if value != 1 else f"{name} ok"
+            for name, value in zip(mix, np.round(list(mix.values()), 3) + 0.0, strict=True)
+        )
+        return "; ".join(verdicts) + "."
 
-    question.settle(cases, slips, explain)
+    question.settle(cases, explain)
     return ", ".join(f"{name} ok" for name in live)
 
 
-def _in_words(
-    totals: dict[str, float], used: list[Impostor], nudges: Mapping[tuple[str, Any], str]
-) -> str:
-    misformed = {fake.term for fake in used}
-    verdicts = [
-        f"{name} has coefficient {value:g}, expected 1"
-        if value != 1
-        else f"{name} has the wrong form"
-        if name in misformed
-        else f"{name} ok"
-        for name, value in totals.items()
-    ]
-    shared = ("every term", max(totals.values()))
-    is_shared = shared in nudges and len(set(totals.values())) == 1
-    found = [shared] if is_shared else list(totals.items())
-    advice = [nudges[key] for key in found if key in nudges] + [fake.message for fake in used]
-    return "\n".join(["; ".join(verdicts) + ".", *dict.fromkeys(advice)])
-
-
 def _isolate(question: Question, cases: Sequence[Case]) -> str:
-    if question.is_right([(mu, log_var_f, mu, log_var_g) for mu, log_var_f, _, log_var_g in cases]):
+    if question.is_right(case for case in cases if len(case[0]) == 1):
+        return "It is right in one dimension, so look at how you combine the dimensions."
+    if question.is_right((mu, log_var_f, mu, log_var_g) for mu, log_var_f, _, log_var_g in cases):
         return "It is right when the means are equal, so look at the term that has the means."
-    if question.is_right([(mu_f, log_var, mu_g, log_var) for mu_f, log_var, mu_g, _ in cases]):
+    if question.is_right((mu_f, log_var, mu_g, log_var) for mu_f, log_var, mu_g, _ in cases):
         return "It is right when the variances are equal, so look at how you compare the two."
     return "It is wrong even when the means are equal, so start with that case."

@@ -5,9 +5,10 @@ import json
 
 import numpy as np
 
-from doe_np.exercises.answers import Answers, Mistake, Part, Skipped
+from doe_np.exercises.answers import Answers, Part
 from doe_np.exercises.given import RESULTS, SEEDS
 from doe_np.exercises.slips import close
+from doe_np.exercises.verdicts import Mistake, Skipped
 from doe_np.support.arrays import Floats
 
 PARTS_OF_A_SPLIT = ("train", "validation", "test")
@@ -64,15 +65,15 @@ def check_score(answers: Answers) -> None:
 
 def _recorded(answers: Answers) -> dict[int, dict[str, float]]:
     try:
-        runs = json.loads(answers.path.with_name(RESULTS).read_bytes())
+        runs = json.loads((answers.folder / RESULTS).read_bytes())
         return {int(seed): {k: float(v) for k, v in run.items()} for seed, run in runs.items()}
     except FileNotFoundError:
         # An untouched experiment says so at once; a real one must not be started by a quick check.
         if "NotImplementedError" in answers.function("experiment").__code__.co_names:
             raise NotImplementedError from None
-        raise Mistake(f"There is no {RESULTS}. Run: python {answers.path.name}") from None
+        raise Mistake(f"There is no {RESULTS}. Run: python {answers.script.name}") from None
     except (ValueError, TypeError, AttributeError):
-        raise Mistake(f"{RESULTS} is damaged. Run: python {answers.path.name}") from None
+        raise Mistake(f"{RESULTS} is damaged. Run: python {answers.script.name}") from None
 
 
 def check_results(answers: Answers) -> None:
@@ -107,8 +108,8 @@ def check_rerun(answers: Answers) -> str:
 
 
 PARTS = [
-    Part("split", check_split, points=0),
-    Part("score", check_score, points=0),
-    Part("five seeds and a baseline", check_results, points=0),
-    Part("the results regenerate", check_rerun, points=0, patience=40),
+    Part("split", check_split, points=0, lent=("*",)),
+    Part("score", check_score, points=0, lent=("*",)),
+    Part("five seeds and a baseline", check_results, points=0, lent=("*",)),
+    Part("the results regenerate", check_rerun, points=0, lent=("*",), patience=40),
 ]

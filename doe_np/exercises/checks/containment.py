@@ -1,5 +1,6 @@
 """Exercise 11. Any counterexample will do, so each is verified and not compared."""
 
+import operator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -7,70 +8,98 @@ import numpy as np
 
 from doe_np.densities.formulas import encapsulates, kl
 from doe_np.densities.gaussians import half_axes
-from doe_np.exercises.answers import Answers, Mistake, Part, shown
+from doe_np.exercises.answers import Answers, Part, shown
+from doe_np.exercises.slips import Slip, no_slip, slips_behind
+from doe_np.exercises.verdicts import Mistake
 from doe_np.support.arrays import Floats
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Gaussian = tuple[float, float]  # mean and variance
-EMPTY = "Does your code allow for a peak that is below eta?"
+WIDE, NARROW = (5.0, 4.0), (0.0, 1.0)
+WITH_EMPTY_SETS = {
+    (WIDE, NARROW, 0.3): "f's set is empty, and the empty set is inside everything",
+    (NARROW, (0.0, 4.0), 0.3): "g's set is empty, and f's is not",
+    (WIDE, NARROW, 0.5): "both sets are empty, and the empty set is inside itself",
+}
 
 
-def _radius(var: float, eta: float, as_for: float | None = None) -> float:
-    """Half the level set's length, or what it is at another density's number of deviations."""
-    as_for = as_for or var
-    return float(half_axes(np.log([as_for]), np.log(eta))[0] * np.sqrt(var / as_for))
+def inside(slip: Slip, f: Gaussian, g: Gaussian, eta: float) -> bool:
+    f, g = slip((f, g), ((g, f), "That asks whether g is inside f."))
+    var = np.array([f[1], g[1]])
+    var = slip(
+        var,
+        (var**2, "The second number is taken as a standard deviation. It is the variance."),
+        (np.exp(var), "The second number is taken as a log variance. Here it is the variance."),
+    )
+    room = -2 * np.log(eta) - np.log(2 * np.pi * var)
+    one_radius = "Both sets use one radius, in standard deviations. Each has its own, by its peak."
+    room = slip(
+        room,
+        (var**0, "You compare intervals of one standard deviation. Their lengths depend on eta."),
+        (room[[0, 0]], one_radius),
+        (room[[1, 1]], one_radius),
+        (-2 * np.log(eta) * var**0, f"The normalising constant is missing. {one_radius}"),
+        (room / 2, "The 2 in the exponent, x^2 / (2 var), is lost."),
+        (room + np.log(2 * np.pi), "The 2 pi is missing from the peak's height."),
+        (2 * room + 2 * np.log(eta), "The peak's height has lost its square root."),
+    )
+    empty_f, empty_g = room <= 0
+    if empty_f or empty_g:
+        return slip(
+            empty_f,
+            (False, "An empty f is not allowed for. The empty set is inside everything."),
+            (True, "An empty g is said to hold f. Only an empty f is inside it."),
+            (not empty_g, "g's emptiness is tested first. An empty f is inside an empty g."),
+        )
+    reach_f, reach_g = slip(
+        np.sqrt(var * room),
+        (var * np.sqrt(room), "Each reach is in step with the variance, and not its root."),
+        (var * room, "Those reaches are squared. Take the root."),
+    )
+    offset = f[0] - g[0]
+    gap = slip(
+        abs(offset),
+        (offset, "The gap between the means has no abs, so only the right end is tested."),
+        (-offset, "The gap between the means has no abs, so only the left end is tested."),
+        (max(offset, 0), "Only the right end is tested."),
+        (max(-offset, 0), "Only the left end is tested."),
+        (-abs(offset), "One end inside is taken to be enough. Both must be."),
+        (0, "Only the lengths are compared. The means count too."),
+    )
+    return slip(
+        gap + reach_f <= reach_g,
+        (gap + reach_f < reach_g, "The test is strict, but every set is inside itself."),
+        (gap <= reach_g, "Only f's centre is tested. Its ends must be inside too."),
+        (gap <= reach_f + reach_g, "That tests whether the two sets overlap."),
+    )
 
 
 def check_inside(answers: Answers) -> None:
-    def ask(f: Gaussian, g: Gaussian, eta: float) -> bool:
-        return bool(answers.call("inside", f, g, eta, like=True)[0])
-
-    def covers(radius_f: float, radius_g: float, f: Gaussian, g: Gaussian) -> bool:
-        return abs(f[0] - g[0]) + radius_f <= radius_g
-
     rng = answers.rng
     easy = [((mu, 1.0), (0.0, 4.0), 0.05) for mu in (0.0, 1.0, -1.0, 1.5, -1.5, 1.2, -1.2)]
     drawn = np.round(rng.uniform([-2, 0.1, -1, 1, 0.01], [2, 2, 1, 5, 0.15], (300, 5)), 2).tolist()
-    cases = easy + [((m, a), (n, b), eta) for m, a, n, b, eta in drawn]
-    cases.append(((0.0, 1.0), (0.0, 1.0), 0.05))  # everything is inside itself
-    found = [ask(*case) for case in cases]
-    slips = {
-        "You compare intervals of one standard deviation. A level set's length depends on eta. ": [
-            covers(f[1] ** 0.5, g[1] ** 0.5, f, g) for f, g, _ in cases
-        ]
-    }
-    for side, name in enumerate(("f's", "g's", "a density that peaks at 1's")):
-        peak = [(f[1], g[1], 0.5 / np.pi)[side] for f, g, _ in cases]
-        slips[f"Both sets use one radius, in standard deviations: {name}. Each has its own. "] = [
-            covers(_radius(f[1], eta, var), _radius(g[1], eta, var), f, g)
-            for (f, g, eta), var in zip(cases, peak, strict=True)
-        ]
-    why = next((why for why, slip in slips.items() if slip == found), "")
-    for (f, g, eta), said in zip(cases, found, strict=True):
-        ends_f, ends_g = (mu + _radius(var, eta) * np.array([-1, 1]) for mu, var in (f, g))
-        if said != (ends_g[0] <= ends_f[0] and ends_f[1] <= ends_g[1]):
-            end = "left end" if ends_f[0] < ends_g[0] else "right end"
-            raise Mistake(
-                f"{why}{f'The {end} sticks out' if said else 'It is inside'}, and you said "
-                f"{said}.\n"
-                f"Redo by hand, for f = N{f}, g = N{g} and eta = {eta}: the level sets are "
-                f"{shown(ends_f)} and {shown(ends_g)}."
-            )
-    wide, narrow = (5.0, 4.0), (0.0, 1.0)
-    for f, g, eta, truth, rule in [
-        (wide, narrow, 0.3, True, "f's set is empty, and the empty set is inside everything"),
-        (narrow, (0.0, 4.0), 0.3, False, "g's set is empty, and f's is not"),
-        (wide, narrow, 0.5, True, "both sets are empty, and the empty set is inside itself"),
-    ]:
+    cases = easy + [((m, a), (n, b), eta) for m, a, n, b, eta in drawn] + [(NARROW, NARROW, 0.05)]
+    found, faults = [bool(answers.call("inside", *case, like=True)[0]) for case in cases], []
+    for case, rule in WITH_EMPTY_SETS.items():
         try:
-            if ask(f, g, eta) != truth:
-                raise Mistake(f"You said {not truth}.")
+            found.append(bool(answers.call("inside", *case, like=True)[0]))
+            cases.append(case)
         except Mistake as mistake:
-            raise Mistake(
-                f"{mistake}\nFor f = N{f}, g = N{g} and eta = {eta}, {rule}. {EMPTY}"
-            ) from None
+            faults = [f"{mistake}\nFor f = N{case[0]}, g = N{case[1]} and eta = {case[2]}, {rule}."]
+    for (f, g, eta), said in zip(cases, found, strict=True):
+        if said != inside(no_slip, f, g, eta):
+            ends = (mu + half_axes(np.log([var]), np.log(eta)) * [-1, 1] for mu, var in (f, g))
+            sets = "the level sets are " + " and ".join(map(shown, ends))
+            faults[:0] = slips_behind(found, cases, inside, operator.eq)
+            faults.append(
+                f"Redo by hand, for f = N{f}, g = N{g} and eta = {eta}: "
+                f"{WITH_EMPTY_SETS.get((f, g, eta), sets)}. You said {said}."
+            )
+            break
+    if faults:
+        raise Mistake("\n".join(faults))
 
 
 def _example(
@@ -94,7 +123,9 @@ def _require(holds: object, fault: str, example: Floats, **arguments: float) -> 
 
 def _is_inside(example: Floats, **arguments: float) -> bool:
     log_eta = np.log(arguments["eta"])
-    _require(half_axes(example[:, 1], log_eta).all(), "a level set is empty", example, **arguments)
+    for name, axes in zip("fg", half_axes(example[:, 1], log_eta), strict=True):
+        fault = f"{name}'s level set is empty: it is so wide that its peak is below eta"
+        _require(axes.all(), fault, example, **arguments)
     (mu_f, log_var_f), (mu_g, log_var_g) = example
     return encapsulates(mu_f, log_var_f, mu_g, log_var_g, log_eta)
 
@@ -108,16 +139,24 @@ def _tries(answers: Answers, low: float, high: float) -> list[float]:
 def check_far(answers: Answers) -> None:
     for least, eta in zip(_tries(answers, 2, 8), _tries(answers, 0.01, 0.2), strict=True):
         f, g = example = _example(answers, "nested_but_far", least, eta)
-        _require(_is_inside(example, eta=eta), "f is not inside g", example, least=least, eta=eta)
-        _require(kl(*f, *g) > least, f"KL is only {kl(*f, *g):.4g}", example, least=least)
+        is_inside, is_around = (_is_inside(each, eta=eta) for each in (example, example[::-1]))
+        fault = "f is not inside g" + ": g is inside f" * is_around
+        _require(is_inside, fault, example, least=least, eta=eta)
+        fault = f"KL is only {kl(*f, *g):.4g}. As f narrows, KL grows only as half a logarithm"
+        _require(kl(*f, *g) > least, fault, example, least=least)
 
 
 def check_near(answers: Answers) -> None:
     for most, eta in zip(_tries(answers, 1e-4, 1e-2), _tries(answers, 0.01, 0.2), strict=True):
         f, g = example = _example(answers, "near_but_not_nested", most, eta)
         is_inside = _is_inside(example, eta=eta) or np.array_equal(f, g)
-        _require(not is_inside, "f is inside g", example, most=most, eta=eta)
-        _require(kl(*f, *g) < most, f"KL is {kl(*f, *g):.4g}", example, most=most)
+        fault = "f is inside g. A higher peak does not stick out: only the level sets count"
+        _require(
+            not is_inside, fault if f[1] < g[1] else "f is inside g", example, most=most, eta=eta
+        )
+        _require(
+            kl(*f, *g) < most, f"KL is {kl(*f, *g):.4g}, which is too much", example, most=most
+        )
 
 
 def check_transitive(answers: Answers) -> None:
@@ -125,6 +164,12 @@ def check_transitive(answers: Answers) -> None:
         f, g, h = example = _example(answers, "not_transitive", gamma, count=3)
         first, second, both = kl(*f, *g), kl(*g, *h), kl(*f, *h)
         fault = f"KL(f || g), KL(g || h) and KL(f || h) are {shown([first, second, both])}"
+        fault += (
+            ": a single step is over gamma"
+            if max(first, second) > gamma
+            else ": end to end it is not over gamma"
+        )
+        fault += ". KL grows as the square of the gap, over twice the variance"
         _require(max(first, second) <= gamma * (1 + 1e-9) < both, fault, example, gamma=gamma)
 
 
@@ -133,8 +178,9 @@ def check_axes(answers: Answers) -> None:
         f, g = example = _example(answers, "nested_on_each_axis_only", eta, dim=2)
         _require(not _is_inside(example, eta=eta), "f is inside g", example, eta=eta)
         axes_f, axes_g = half_axes(example[:, 1], np.log(eta))
+        fault = "f's shadow on the {} axis sticks out of g's. Leave room for f's own reach"
         for name, fits in zip("xy", abs(f[0] - g[0]) + axes_f <= axes_g * (1 + 1e-9), strict=True):
-            _require(fits, f"f's shadow on the {name} axis sticks out of g's", example, eta=eta)
+            _require(fits, fault.format(name), example, eta=eta)
 
 
 def draw(answers: Answers) -> "Figure":
@@ -155,10 +201,10 @@ def draw(answers: Answers) -> "Figure":
     return counterexamples(examples, eta)
 
 
-PARTS = [
+PARTS = [  # the package has no counterexamples to lend, so it may help to look for them
     Part("inside", check_inside, points=0),
-    Part("nested_but_far", check_far, points=3),
-    Part("near_but_not_nested", check_near, points=3),
-    Part("not_transitive", check_transitive, points=3),
-    Part("nested_on_each_axis_only", check_axes, points=3),
+    Part("nested_but_far", check_far, points=3, lent=("*",)),
+    Part("near_but_not_nested", check_near, points=3, lent=("*",)),
+    Part("not_transitive", check_transitive, points=3, lent=("*",)),
+    Part("nested_on_each_axis_only", check_axes, points=3, lent=("*",)),
 ]

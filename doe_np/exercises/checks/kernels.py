@@ -18,21 +18,66 @@ from typing import Any
 import numpy as np
 
 from doe_np.densities.formulas import BLOCKS
-from doe_np.exercises.answers import Answers, Mistake, Part, Skipped, at
+from doe_np.exercises.answers import Answers, Part
+from doe_np.exercises.checks.kl_gradients import FORMULAS
 from doe_np.exercises.given import kl_gradients
-from doe_np.exercises.slips import Case, Question, close
+from doe_np.exercises.slips import UNKNOWN, Case, Question, Slip, close, no_slip, slips_behind
+from doe_np.exercises.verdicts import Mistake, Skipped
 from doe_np.support.arrays import Floats, Ints
 
 
-def kl_slots(pairs: Ints, mu: Floats, log_var: Floats) -> Floats:
+def kl_slots(slip: Slip, pairs: Ints, mu: Floats, log_var: Floats) -> Floats:
+    pairs = slip(
+        pairs,
+        (pairs[:, ::-1], "f and g have changed places. f is pairs[p, 0]."),
+    )
     blocks = kl_gradients(*(table[side] for side in pairs.T for table in (mu, log_var)))
-    return np.stack(blocks, axis=1).reshape(len(pairs), 2, -1)
+    slots = np.stack(blocks, axis=1).reshape(len(pairs), 2, 2, -1)
+    slots = slip(
+        slots,
+        (slots[:, ::-1], "f's gradients are in g's slot, and g's in f's."),
+        (slots[:, :, ::-1], "log_var's gradients come first. mu's should."),
+        (
+            slots.swapaxes(2, 3),
+            "The gradients are interleaved. All d for mu come before log_var's.",
+        ),
+        (slots.swapaxes(1, 2), "One slot has both means. Slot 0 is all of f, and slot 1 all of g."),
+        (
+            slots[:, :, ::-1] * [[1], [0]],
+            "log_var's gradients are written over mu's. They start at place d.",
+        ),
+    )
+    return slots.reshape(len(pairs), 2, -1)
 
 
-def add_up(pairs: Ints, slots: Floats, concept_count: int) -> Floats:
-    totals = np.zeros((concept_count, slots.shape[2]))
+def _faults_of_blocks(found: Floats, pairs: Ints, mu: Floats, log_var: Floats) -> str:
+    """Exercise 4's diagnosis, for each of the four gradients."""
+    cases = [(mu[f], log_var[f], mu[g], log_var[g]) for f, g in pairs]
+    blocks, said = found.reshape(len(pairs), 4, -1).swapaxes(0, 1), []
+    for place, (name, formula) in enumerate(zip(BLOCKS, FORMULAS, strict=True)):
+        if not close(blocks[place], [formula(no_slip, *case) for case in cases]):
+            reasons = slips_behind(blocks[place], cases, formula) or [UNKNOWN]
+            if not blocks[place].any():
+                reasons = ["It is never written."]
+            said.append(f"By {name}: {' '.join(reasons)}")
+    return "\n".join(said)
+
+
+def add_up(slip: Slip, pairs: Ints, slots: Floats, concept_count: int) -> Floats:
+    column = np.arange(slots.shape[2])
+    slots = slip(
+        slots,
+        (slots * [[1], [0]], "Only side 0 of each pair is added. g has a slot too."),
+        (slots * [[0], [1]], "Only side 1 of each pair is added. f has a slot too."),
+        (slots[:, ::-1], "Each concept gets the other side's slot."),
+        (slots[:, [0, 0]], "Both concepts get slot 0."),
+        (slots + slots[:, ::-1], "Each concept gets both slots of its pair."),
+        (slots * (column < len(column) / 2), "Only the first d of the 2 d columns are added."),
+    )
+    totals, last = np.zeros((2, concept_count, slots.shape[2]))
     np.add.at(totals, pairs, slots)
-    return totals
+    last[pairs] = slots
+    return slip(totals, (last, "Each slot overwrites the total. It needs +=, and not =."))
 
 
 TRUTHS: dict[str, Any] = {"kl_slots": kl_slots, "add_up": add_up}
@@ -43,10 +88,19 @@ BY_HAND: dict[str, dict[str, Case]] = {
             ONE_PAIR,
             np.array([[0.0], [1.0]]),
             np.log([[1.0], [4.0]]),
-        )
+        ),
+        "mu_f = [0, 0], var_f = [1, 1], mu_g = [1, 2] and var_g = [4, 2]; f's slot, then g's": (
+            ONE_PAIR,
+            np.array([[0.0, 0.0], [1.0, 2.0]]),
+            np.log([[1.0, 1.0], [4.0, 2.0]]),
+        ),
     },
     "add_up": {
-        "the pair (0, 1) twice, with every slot 1": (ONE_PAIR[[0, 0]], np.ones((2, 2, 1)), 2)
+        "the pair (0, 1) twice, with slots of [1, 2] and [3, 4]": (
+            ONE_PAIR[[0, 0]],
+            np.array([[[1.0, 2.0], [3.0, 4.0]]] * 2),
+            2,
+        )
     },
 }
 
@@ -67,7 +121,7 @@ def _rebuilt(answers: Answers, wrap: Any = lambda function: function, **swaps: A
     twin.names = answers.names | swaps
     for name, value in answers.names.items():
         plain = inspect.unwrap(value) if callable(value) else None
-        if inspect.isfunction(plain) and plain.__code__.co_filename == str(answers.path):
+        if inspect.isfunction(plain) and plain.__code__.co_filename in answers.script.texts:
             twin.names[name] = wrap(
                 types.FunctionType(plain.__code__, twin.names, name, plain.__defaults__)
             )
@@ -94,7 +148,10 @@ def check_plain(answers: Answers, name: str) -> None:
         return Question.of(twin, name, TRUTHS[name], BY_HAND[name])
 
     cases = [_batch(answers, name, 12)]
-    if_memory_holds(0).settle(cases, None, lambda _: "It is wrong even before it is compiled.")
+    if name == "kl_slots":
+        if_memory_holds(0).settle(cases, lambda found: _faults_of_blocks(found, *cases[0]))
+    else:
+        if_memory_holds(0).settle(cases)
     if not if_memory_holds(7).is_right(cases):
         raise Mistake(
             "It reads an array from np.empty before writing it. That holds whatever was last in "
@@ -112,16 +169,16 @@ def _compiled(answers: Answers, name: str, parallel: bool) -> str:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            built.call(name, *case, like=(expected := TRUTHS[name](*case)))
+            built.call(name, *case, like=(expected := TRUTHS[name](no_slip, *case)))
     except Mistake as mistake:
         if not isinstance(error := mistake.__cause__, numba.core.errors.NumbaError):
             raise
         text = re.sub(r"\x1b\[\d+m", "", str(error))
-        line = re.search(rf'{answers.path.name}", line (\d+)', text)
         cause = next(part for part in text.splitlines() if part and "Failed in" not in part)
-        where = at(answers.path, int(line[1]) if line else None)
+        cause = cause.removesuffix(" for signature:")
+        where = answers.script.first_named_in(text)
         raise Mistake(
-            f"{where}Numba cannot compile this: {cause.removesuffix(' for signature:')[:200]}\n"
+            f"{where}Numba cannot compile this: {cause[:200]}\n"
             "Keep to loops, numbers and arrays, and write a shape as a tuple and not a list."
         ) from None
     seconds = []
@@ -145,14 +202,18 @@ class _Watcher:
 
     def __init__(self) -> None:
         self.loops, self.is_inside = 0, False
-        self.races: list[tuple[str, Floats, int]] = []
+        self.races: list[tuple[str, Floats, tuple[str, int]]] = []
 
     def __call__(self, *bounds: int) -> Any:
         # Numba shares only the outermost loop.
         return range(*bounds) if self.is_inside else self._turns(sys._getframe(1), range(*bounds))
 
     def _turns(self, frame: types.FrameType, turns: range) -> Iterator[int]:
-        self.loops, self.is_inside, line = self.loops + 1, True, frame.f_lineno
+        self.loops, self.is_inside, line = (
+            self.loops + 1,
+            True,
+            (frame.f_code.co_filename, frame.f_lineno),
+        )
         shared = {name: a for name, a in frame.f_locals.items() if isinstance(a, np.ndarray)}
         written = {name: np.zeros(array.shape, bool) for name, array in shared.items()}
         for turn in turns:
@@ -170,7 +231,7 @@ def check_threaded(answers: Answers, name: str) -> str:
     import numba
 
     check_plain(answers, name)
-    watcher, source = _Watcher(), answers.path.read_text("utf-8", "replace")
+    watcher, source = _Watcher(), "\n".join(answers.script.texts.values())
     result = _swapped(answers, numba, prange=watcher).run(name, *_batch(answers, name, 12))
     if not watcher.loops:
         raise Mistake(f"{name} has no prange loop, so a second thread would have nothing to do.")
@@ -185,7 +246,7 @@ def check_threaded(answers: Answers, name: str) -> str:
             else "It is scratch space that the threads would share. Make it inside the loop."
         )
         raise Mistake(
-            f"{at(answers.path, line)}Two turns of this loop write the same entry of `{variable}`. "
+            f"{answers.script.at(*line)}Two turns of this loop write the same entry of `{variable}`. "
             + advice
         )
     speed, threads = _compiled(answers, name, parallel=True), numba.get_num_threads()
@@ -209,6 +270,16 @@ def check_timing(answers: Answers) -> None:
         return
     if calls and any(close(found, (3 + 0.002 * n) / n) for n in (1, calls)):
         why = "That includes the compiling, which Numba does during the first call."
+    elif calls and close(found, 3 + 0.002 * calls):
+        why = "That includes the compiling, and is not divided by the number of calls."
+    elif calls > 2 and close(found, 0.002 * round(found / 0.002)) and 0 < found < 3:
+        why = "That is the time for all the calls. Divide by their number."
+    elif found < 0:
+        why = "The time is negative. Take the start from the end."
+    elif not calls:
+        why = "work is never called. It needs its brackets: work()."
+    elif calls > 1 and close(found, 0.002 * (calls - 1) / calls):
+        why = "It divides by one call too many. The first was not timed."
     else:
         why = "Time it with the clock that you are given, and divide by the number of timed calls."
     raise Mistake(

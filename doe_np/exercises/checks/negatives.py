@@ -1,22 +1,27 @@
 """Exercise 8. On small graphs we list every legal pair, and name the rule that a draw breaks."""
 
 import copy
+import itertools
+import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from doe_np.exercises.answers import Answers, Mistake, Part
+from doe_np.exercises.answers import Answers, Part
+from doe_np.exercises.slips import Slip, no_slip, slips_behind
+from doe_np.exercises.verdicts import Mistake
 from doe_np.graph.hierarchy import Hierarchy
 
 Children = dict[str, list[str]]
 GRAPHS = {  # each edge is child>parent
     "tree": "mammal>animal bird>animal dog>mammal cat>mammal owl>bird pug>dog",
+    "bush": "b>a c>a d>b e>b f>d g>d h>f",
     "diamond": "pet>animal mammal>animal dog>pet dog>mammal",
     "chain": "dog>mammal pug>dog",
     "single edge": "pug>dog",
 }
-DRAWS = 2000  # the rarest legal pair has one chance in 100, so it is missed once in 500 million
+DRAWS = 3000  # the rarest legal pair has one chance in 150, so it is missed once in 500 million
 
 
 def children_of(hierarchy: Hierarchy) -> Children:
@@ -33,31 +38,58 @@ def _graph(kind: str) -> tuple[Children, dict[str, set[str]]]:
     return children_of(hierarchy), families
 
 
+def family(slip: Slip, u: str, children: Children) -> set[str]:
+    def below(concept: str, follow: Callable[[list[str]], list[str]]) -> set[str]:
+        return set().union(*({c} | below(c, follow) for c in follow(children[concept])))
+
+    near, every = set(children[u]), below(u, list)
+    found = slip(
+        every,
+        (near, "Those are only u's children. Go on to theirs, and so on down."),
+        (
+            near.union(*(children[child] for child in near)),
+            "That stops at u's grandchildren. Go on down, however far it is.",
+        ),
+        (set(), "Nothing below u is kept. `a.union(b)` returns a new set, and leaves a as it was."),
+        (below(u, lambda c: c[:1]), "Only each first child is followed. Is `return` in the loop?"),
+        (
+            below(u, lambda c: c[-1:]),
+            "Only each last child is kept. Does a loop overwrite the set?",
+        ),
+    )
+    found |= slip({u}, (set(), "u is missing from its own family."))
+    return slip(
+        found,
+        ({each for each in found if not children[each]}, "Only the leaves are kept."),
+        ({each for each in found if children[each]}, "The leaves are left out."),
+        (set("".join(found)), "set(u) is a set of letters; write {u}."),
+    )
+
+
 def check_family(answers: Answers) -> None:
-    for kind in GRAPHS:
-        children, families = _graph(kind)
-        for u in sorted(families, key=lambda u: -len(families[u])):
-            found = answers.run("family", u, lent := copy.deepcopy(children))
-            if lent != children:
-                raise Mistake(
-                    "family changed the lists in `children`. Work on a copy, such as list(...)."
-                )
-            if not isinstance(found, set | frozenset):
-                where = answers.returned_at("family", u, children)
-                raise Mistake(
-                    f"{where}family returned {found!r:.60}, where a set was due: s3 subtracts one "
-                    "from another."
-                )
-            if found == families[u]:
-                continue
-            reasons = ["u is missing from its own family. "] * (u not in found)
-            reasons += ["set(u) is a set of letters; write {u}. "] * (set(u) <= found)
-            if found - {u} == set(children[u]) != families[u] - {u}:
-                reasons.append("Those are only u's children. Go on to theirs, and so on down. ")
+    cases = [(u, children) for children, _ in map(_graph, GRAPHS) for u in children]
+    found = []
+    for u, children in cases:
+        answer = answers.run("family", u, lent := copy.deepcopy(children))
+        if lent != children:
             raise Mistake(
-                f"{''.join(reasons)}For u = {u!r} in {children}:\n"
-                f"expected {sorted(families[u])}, got {sorted(map(str, found))}."
+                "family changed the lists in `children`. Work on a copy, such as list(...)."
             )
+        if not isinstance(answer, set | frozenset):
+            where = answers.returned_at("family", u, children)
+            raise Mistake(
+                f"{where}family returned {answer!r:.60}, where a set was due: s3 subtracts one "
+                "from another."
+            )
+        found.append(set(answer))
+    for (u, children), answer in zip(cases, found, strict=True):
+        if answer != (expected := family(no_slip, u, children)):
+            said = slips_behind(found, cases, family, operator.eq)
+            if not said and all(a <= b for a, b in itertools.pairwise(found)):
+                said = ["It remembers earlier calls. A default such as `found=set()` is made once."]
+            said.append(f"For u = {u!r} in {children}:")
+            said.append(f"expected {sorted(expected)}, got {sorted(map(str, answer))}.")
+            raise Mistake("\n".join(said))
 
 
 def _pair(answers: Answers, name: str, *arguments: Any) -> tuple[str, ...] | None:
@@ -94,32 +126,70 @@ class _Rationed:
         return getattr(self._rng, name)
 
 
+def s4(slip: Slip, children: Children, A: dict[str, set[str]]) -> set[tuple[str, str]]:
+    """Every pair that it can give."""
+    made = set()
+    tops = slip(
+        list(A),
+        (
+            [max(A, key=lambda w: len(A[w]))],
+            "w is always the root. Any concept with children will do.",
+        ),
+    )
+    for w in tops:
+        us = slip(
+            A[w] - {w},
+            (set(children[w]), "u comes only from w's children, and not from its whole family."),
+        )
+        for u in us:
+            vs = slip(
+                A[w],
+                ({w, *children[w]}, "v comes only from w's children, and not its whole family."),
+                (set(A), "v comes from the whole hierarchy, and should come from A(w)."),
+            )
+            vs = vs - slip(
+                A[u],
+                ({u}, "Only u is ruled out, and not its descendants, so the pair can be true."),
+                ({u, *children[u]}, "Only u's children are ruled out, and not all of A(u)."),
+                (A[u] - {u}, "v can be u itself. A(u) includes u."),
+                (set(), "A(u) is not ruled out, so the pair can be true."),
+                (
+                    A[u] | {v for v in A if u in A[v]},
+                    "Every v above u is ruled out. Only w is: the others make false pairs too.",
+                ),
+            )
+            vs -= slip({w}, (set(), "v can be w itself, as in S3. Take {w} away, and not set(w)."))
+            made |= {(v, u) for v in vs}
+    turned = {(u, v) for v, u in made}
+    return slip(made, (turned, "Every pair is (u, v). It should be (v, u), which says v is a u."))
+
+
 def check_s4(answers: Answers) -> None:
     check_family(answers)
-    for kind in GRAPHS:
-        children, A = _graph(kind)
-        s3 = [(w, v, u) for w in A for u in A[w] - {w} for v in A[w] - A[u]]
-        legal = {(v, u) for w, v, u in s3 if v != w}
-        draws = range(DRAWS if legal else 20)
-        made = {_pair(answers, "s4", children, _Rationed(answers.rng, children)) for _ in draws}
-        found = {pair for pair in made if pair is not None}
-        if found == legal:
-            continue
-        if found == {(u, v) for v, u in legal}:
-            raise Mistake("Every pair is (u, v). It should be (v, u), which says that v is a u.")
-        if found - legal:
-            v, u = min(found - legal)
-            if v in A.get(u, ()):
-                rule = "That is true, since v is in A(u)."
-            else:
-                rule = "v is w itself there." if (v, u) in {(v, u) for _, v, u in s3} else ""
-            raise Mistake(
-                f"s4 gave ({v!r}, {u!r}), which S4 cannot. {rule} The {kind} is {children}."
-            )
-        raise Mistake(
-            f"In {DRAWS} draws, s4 never gave {min(legal - found)}, which is legal. Do u and v "
-            f"come from w's whole family, or only from its children? The {kind} is {children}."
-        )
+    cases, found, faults = list(map(_graph, GRAPHS)), [], []
+    for children, A in cases:
+        made = set()
+        for _ in range(DRAWS if s4(no_slip, children, A) else 20):
+            try:
+                made.add(_pair(answers, "s4", children, _Rationed(answers.rng, children)))
+            except Mistake as mistake:
+                faults.append(str(mistake))
+                if mistake.__cause__ is None:  # not an error on some draws, so all will fail
+                    raise
+        found.append({pair for pair in made if pair is not None})
+    for (children, A), pairs in zip(cases, found, strict=True):
+        if any(found) or not faults:
+            legal = s4(no_slip, children, A)
+            if pairs != legal:
+                example = (
+                    f"s4 gave {min(pairs - legal)}, which S4 cannot"
+                    if pairs - legal
+                    else f"in {DRAWS} draws s4 never gave {min(legal - pairs)}, which is legal"
+                )
+                said = slips_behind(found, cases, s4, operator.eq)
+                raise Mistake("\n".join([*said, *faults[:1], f"On {children}, {example}."]))
+    if faults:
+        raise Mistake(faults[0])
 
 
 PARTS = [Part("family", check_family), Part("s2", check_s2), Part("s4", check_s4)]
