@@ -143,28 +143,35 @@ def draw(ax, weights, title):
         spot = mu + reach * ([0, 0] if is_leaf else [0, 1.06] if name in PARENT else [-0.8, 0])
         ax.text(*spot, name, color=colour, size=12, ha="center", va="center")
     ax.set(title=title, xlabel="dimension 1", ylabel="dimension 2")
+    ax.margins(0.08)
     ax.autoscale()
 
 
+def before_and_after(before, after):
+    figure = Figure(figsize=(12, 5.5), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    draw(left, before, "Before training")
+    draw(right, after, "After training")
+    figure.supxlabel("Each ellipse is three standard deviations from its mean. Note the scales.")
+    return figure
+
+
 def main():
-    rng, is_a = np.random.default_rng(0), truth_table()
-    if not gradient_error(rng) < 1e-6:
+    if not gradient_error(np.random.default_rng(0)) < 1e-6:
         raise SystemExit("kl_gradients disagrees with the measured gradient.")
     print("The gradient passes its check.")
 
-    weights, figure = initial_weights(rng), Figure(figsize=(12, 5.5), layout="constrained")
-    left, right = figure.subplots(1, 2, sharex=True, sharey=True)
-    draw(left, weights, "Before training")
+    rng, is_a = np.random.default_rng(0), truth_table()
+    weights = initial_weights(rng)
+    before = weights.copy()
     losses = train(weights, is_a, rng)
-    draw(right, weights, "After training")
     print(f"The loss was {losses[0]:.0f} in the first epoch, and {losses[-1]:.0f} in the last.")
 
     says_yes = kl_table(weights) <= THRESHOLD
     for f, g in [("dog", "mammal"), ("mammal", "dog"), ("dog", "animal"), ("dog", "bird")]:
         print(f"Is every {f} a kind of {g}?", says_yes[NAMES.index(f), NAMES.index(g)])
     print(f"Wrong answers, of all {is_a.size} pairs: {np.sum(says_yes != is_a)}")
-    figure.supxlabel("Each ellipse is three standard deviations from its mean.")
-    figure.savefig("from_scratch.png", dpi=130)
+    before_and_after(before, weights).savefig("from_scratch.png", dpi=130)
     print("Saved from_scratch.png")
 
 

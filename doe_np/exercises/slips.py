@@ -5,12 +5,11 @@ Each check writes its formula once, with a fork wherever people go astray:
     trace = slip(var_f / var_g, (var_g / var_f, "The trace's ratio is upside down."))
 
 `slip` gives the right value, unless we are trying out one of those sentences. We try each alone,
-then each two together, and so on, until the formula gives the student's numbers on every case. A
+and then each two together, until the formula gives the student's numbers on every case. A
 slip is named only then, so the checker never guesses.
 """
 
 import itertools
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -30,7 +29,7 @@ Turn = tuple[str, int]  # a sentence, and which of the wrong forms at a fork tha
 HARMLESS = ""  # in place of a sentence, for another way that is just as right
 UNKNOWN = "The answer is wrong, and in no way that the checker knows."
 OR_ELSE = "Or else, with the same result:"
-MOST_AT_ONCE, MOST_TRIES, MOST_SHOWN = 3, 5000, 12
+MOST_SHOWN = 12
 
 
 def no_slip(right: Any, *forks: tuple[Any, str]) -> Any:
@@ -45,11 +44,13 @@ def close(found: Any, expected: Any) -> bool:
 def slips_behind(
     found: Sequence[Any], cases: Sequence[Case], formula: Formula, same: Formula = close
 ) -> list[str]:
-    """The fewest slips with which formula(slip, *case) gives what was found, or else none."""
-    known: dict[Turn, None] = {}
+    """The one or two slips with which formula(slip, *case) gives what was found, or else none."""
+    rarity: dict[Turn, int] = {}  # each fork lists its commonest slip first
 
     def noting(right: Any, *forks: tuple[Any, str]) -> Any:
-        known.update(dict.fromkeys(_turns(forks)))
+        sentences = [why for _, why in forks]
+        for place, why in enumerate(sentences):
+            rarity.setdefault((why, sentences[:place].count(why)), place)
         return right
 
     def making(made: tuple[Turn, ...], right: Any, *forks: tuple[Any, str]) -> Any:
@@ -58,34 +59,43 @@ def slips_behind(
                 return forms[which]
         return right
 
-    with np.errstate(all="ignore"):
-        for case in cases:
-            formula(noting, *case)
-        for size in range(MOST_AT_ONCE + 1):
-            if math.comb(len(known), size) > MOST_TRIES:
-                break
-            fitting = (
-                tuple(dict.fromkeys(why for why, _ in made if why != HARMLESS))
-                for made in itertools.combinations(known, size)
-                if all(map(same, found, (formula(partial(making, made), *c) for c in cases)))
-            )
-            if explanations := list(dict.fromkeys(fitting)):
-                # Two slips can give the very same numbers, and then we cannot say which was made.
-                first, *others = explanations
-                return [*first, *(f"{OR_ELSE} {' '.join(each)}" for each in others[:2] if first)]
+    def fits(made: tuple[Turn, ...]) -> bool:
+        return all(map(same, found, (formula(partial(making, made), *case) for case in cases)))
+
+    for case in cases:
+        formula(noting, *case)
+    harmless = [(), *((turn,) for turn in rarity if turn[0] == HARMLESS)]
+    turns = [turn for turn in rarity if turn[0] != HARMLESS]
+    for size in range(3):
+        fitting = [
+            made
+            for made in itertools.combinations(turns, size)
+            if any(fits((*made, *beside)) for beside in harmless)
+        ]
+        if fitting:
+            return _likeliest(fitting, rarity)
     return []
 
 
-def _turns(forks: Sequence[tuple[Any, str]]) -> list[Turn]:
-    sentences = [why for _, why in forks]
-    return [(why, sentences[:place].count(why)) for place, why in enumerate(sentences)]
+def _likeliest(fitting: list[tuple[Turn, ...]], rarity: Mapping[Turn, int]) -> list[str]:
+    """Different slips can give the very same numbers. If two are about as likely, say both."""
+    ranks = {made: sum(map(rarity.__getitem__, made)) for made in fitting[::-1]}
+    best, *others = sorted(ranks, key=ranks.__getitem__)
+    said = list(dict.fromkeys(why for why, _ in best))
+    for other in others:
+        instead = " ".join(why for why, _ in other if why not in said)
+        if instead and ranks[other] <= ranks[best] + 2:
+            return [*said, f"{OR_ELSE} {instead}"]
+    return said
 
 
-def by_a_factor(found: Floats, expected: Floats) -> str:
+def in_general(found: Floats, expected: Floats) -> str:
     """What can be said of any answer, when no known slip explains it."""
     factor = found @ expected / (expected @ expected) if expected.any() else np.nan
     if close(found, factor * expected):
         return f"Every number is {shown(factor)} times what it should be."
+    if close(found, expected + (shift := found[0] - expected[0])):
+        return f"Every number is off by {shown(shift)}. Does a total start from something but 0?"
     return UNKNOWN
 
 
@@ -117,9 +127,11 @@ class Question(NamedTuple):
             found, faults = [self.ask(*case, strict=False) for case in cases], [str(mistake)]
         expected = flatten([self.truth(*case) for case in cases])
         if not close(found, expected):
-            named = slips_behind(found, cases, self.formula)
+            # Too many slips can make every number 0, or NaN, for any to be blamed.
+            is_blank = not np.nan_to_num(flatten(found)).any()
+            named = [] if is_blank and explain else slips_behind(found, cases, self.formula)
             if not named and np.isfinite(every := flatten(found)).all():
-                named = [explain(every) if explain else by_a_factor(every, expected)]
+                named = [explain(every) if explain else in_general(every, expected)]
             faults = [*named, *faults, self.to_redo(cases)]
         if faults:
             raise Mistake("\n".join(faults))
@@ -185,8 +197,10 @@ def settle_terms(question: Question, cases: Sequence[Case], terms: Callable[...,
 
     def explain(found: Floats) -> str:
         mix, fits = fit_mix(found, live)
+        if not found.any():
+            return "Every number is 0."
         if not fits:
-            return f"A term has the wrong form. {_isolate(question, cases)}"
+            return f"A term has the wrong form. {isolate(question, cases)}"
         verdicts = (
             f"{name} has coefficient {value:g}, expected 1" if value != 1 else f"{name} ok"
             for name, value in zip(mix, np.round(list(mix.values()), 3) + 0.0, strict=True)
@@ -197,9 +211,12 @@ def settle_terms(question: Question, cases: Sequence[Case], terms: Callable[...,
     return ", ".join(f"{name} ok" for name in live)
 
 
-def _isolate(question: Question, cases: Sequence[Case]) -> str:
+def isolate(question: Question, cases: Sequence[Case]) -> str:
     if question.is_right(case for case in cases if len(case[0]) == 1):
-        return "It is right in one dimension, so look at how you combine the dimensions."
+        return (
+            "It is right in one dimension, and wrong in more. Work out each dimension wholly by "
+            "itself, and only then add."
+        )
     if question.is_right((mu, log_var_f, mu, log_var_g) for mu, log_var_f, _, log_var_g in cases):
         return "It is right when the means are equal, so look at the term that has the means."
     if question.is_right((mu_f, log_var, mu_g, log_var) for mu_f, log_var, mu_g, _ in cases):

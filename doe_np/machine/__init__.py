@@ -1,1 +1,1 @@
-"""How loops become fast machine code. No mathematics is here; tutorial chapter 11 is the guide."""
+"""How loops become fast machine code. No mathematics is here; tutorial chapter 14 is the guide."""

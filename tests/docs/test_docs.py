@@ -1,4 +1,4 @@
-"""The tutorial runs as printed, links lead somewhere, and every picture can be redrawn."""
+"""Links lead somewhere, the guides run as printed, and every picture can be redrawn."""
 
 import re
 import runpy
@@ -9,30 +9,17 @@ from click.testing import CliRunner
 
 import doe_np as doe
 from doe_np.cli import main
-from doe_np.exercises.catalogue import EXERCISES
+from doe_np.exercises.catalogue import EXERCISES, chosen
 from doe_np.experiments.claims import wrong_pairs
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
-CHAPTERS = sorted(DOCS.glob("tutorial/[0-9]*.md"))
 FENCE = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda page: page.name)
-def test_each_snippet_prints_what_the_chapter_shows(chapter, capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text, names = text_of(chapter), {}
-    snippets = re.findall(r"```python\n([^`]*)```\n\n```text\n([^`]*)```", text)
-    assert len(snippets) == text.count("```python") > 0
-    for code, printed in snippets:
-        exec(code, names)
-        assert capsys.readouterr().out == printed
-    assert all(part in text for part in ("](../images/", "## By hand", "**Read**", "**Do**"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -49,19 +36,20 @@ def test_links_lead_somewhere_and_mathematics_is_in_the_form_that_github_renders
     assert r"\operatorname" not in text_of(page)
 
 
-def test_one_script_draws_every_picture(tmp_path, brief_training):
+def test_one_script_draws_every_picture(tmp_path, brief_training, monkeypatch):
+    monkeypatch.syspath_prepend(DOCS)
     script = runpy.run_path(str(DOCS / "pictures.py"))
     assert set(script["PICTURES"]) == {path.stem for path in DOCS.glob("images/*")}
     for draw in script["TUTORIAL"]:
         script["redraw"](draw.__name__, tmp_path)
-    assert len(list(tmp_path.glob("*.png"))) == len(CHAPTERS)
+    assert len(list(tmp_path.glob("*.png"))) == len(script["TUTORIAL"])
 
 
 def test_the_lecturers_pages_agree_with_the_package():
     for each in EXERCISES:
         row = f"| {each.number} | {each.title} | {each.minutes} |"
         assert row in text_of(DOCS / "teaching" / "README.md")
-    for each in EXERCISES[9:]:
+    for each in chosen(["homework"]):
         points = sum(part.points for part in each.checks.PARTS)
         assert re.search(
             rf"\| {each.number} \| \d+ \| {points}:", text_of(DOCS / "teaching" / "marking.md")

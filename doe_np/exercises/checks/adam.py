@@ -140,7 +140,10 @@ def adam_step(slip: Slip, weights: list[Floats], gradients: list[Floats], state:
             (i == 0, "Only the first array moves. Is there a `return` inside the loop?"),
             (i == len(weights) - 1, "Only the last array moves. Is the update outside the loop?"),
         )
-        left.append((moved, *kept) if is_reached else (weight, m, v))
+        skipped = "An entry whose gradient is 0 is skipped. Its m and v fade, and it moves on."
+        is_reached &= slip(True, (gradient != 0, skipped))
+        changes = zip((moved, *kept), (weight, m, v), strict=True)
+        left.append(tuple(np.where(is_reached, new, old) for new, old in changes))
     t = slip(t, (state.t, "state.t is never advanced, so every step is corrected as the first."))
     new_weights, new_ms, new_vs = map(list, zip(*left, strict=True))
     return new_weights, new_ms, new_vs, t
@@ -159,7 +162,7 @@ def _left_by(answers: Answers, *case: Any) -> Left:
 
 def _under_way(answers: Answers) -> Case:
     weights, gradients, m, v = ([answers.rng.uniform(1, 2, s) for s in ((2, 3), 4)] for _ in "wgmv")
-    gradients[1][0] *= -1
+    gradients[1][:2] *= [-1, 0]
     return weights, gradients, SimpleNamespace(t=3, m=m, v=v)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from doe_np.exercises.answers import Answers, Part
 from doe_np.exercises.given import RESULTS, SEEDS
-from doe_np.exercises.slips import close
+from doe_np.exercises.slips import Slip, close, slips_behind
 from doe_np.exercises.verdicts import Mistake, Skipped
 from doe_np.support.arrays import Floats
 
@@ -60,7 +60,23 @@ def check_score(answers: Answers) -> None:
             f"Your threshold gets {reached:.0%} on validation, and another gets {best:.0%}."
         )
     if not close(found, expected := accuracy(threshold, *test)):
-        raise Mistake(f"At your threshold the accuracy on test is {expected:.4g}, not {found:.4g}.")
+
+        def formula(slip: Slip, threshold: float) -> float:
+            true, false = slip(
+                test, (validation, "That is the accuracy on validation, not on test.")
+            )
+            is_yes = slip(np.less_equal, (np.less, "A pair that is at the threshold is a yes too."))
+            right = is_yes(true, threshold), ~is_yes(false, threshold)
+            share = slip(
+                np.mean(np.concatenate(right)),
+                (np.mean(right[0]), "Only the true pairs are counted."),
+                (sum(map(np.mean, right)) / 2, "The two kinds are weighed alike. Count pairs."),
+            )
+            return slip(share, (100 * share, "Give a share."), (1 - share, "That is the error."))
+
+        said = slips_behind([found], [(threshold,)], formula)
+        said.append(f"At your threshold the accuracy on test is {expected:.4g}, not {found:.4g}.")
+        raise Mistake("\n".join(said))
 
 
 def _recorded(answers: Answers) -> dict[int, dict[str, float]]:

@@ -49,36 +49,37 @@ def check_gradient(
         return measured(place, *map(tuple, case))
 
     def formula(slip: Slip, *case: Floats) -> Floats:
-        each, var = gradients(*case), np.exp(case[position | 1])
+        order = f"The order is {', '.join(BLOCKS)}."
+        others = (
+            (other, f"That is the gradient by {BLOCKS[other]}. {order}")
+            if (other - position) % 2
+            else (other, f"That is the gradient by {BLOCKS[other]}. f's and g's are not the same.")
+            for other in range(4)
+            if other != position and (position % 2 or other % 2)  # the means' differ only in sign
+        )
+        each, var = gradients(*case, place=slip(position, *others)), np.exp(case[position | 1])
         is_variance = block.startswith("log")
         chain = f"by {block[4:]}, not by {block}: the chain rule's factor, {block[4:]}, is missing."
         total = sum(
             slip(
                 part,
-                (0 * part, f"{term} is treated as a constant, but it depends on {block}."),
+                (0 * part, f"{term} is treated as a constant, and has a derivative too."),
                 (-part, f"{term} has the wrong sign."),
                 (2 * part, f"{term} is twice what it should be. Is a half lost?"),
                 (part / 2, f"{term} is half of what it should be."),
                 *[(part / var, f"{term} is differentiated {chain}")] * is_variance,
             )
+            if len(each) > 1
+            else part
             for term, part in each.items()
-        )
-        misplaced = (
-            (
-                sum(gradients(*case, place=other).values()),
-                f"That is the gradient by {BLOCKS[other]}. "
-                + ("" if (other - position) % 2 else "f's and g's are not the same. ")
-                + f"The order is {', '.join(BLOCKS)}.",
-            )
-            for other in range(4)
-            if other != position
         )
         return slip(
             total,
             (-total, f"The sign is wrong. As {block} rises, does the value rise, or fall?"),
             (2 * total, "It is twice what it should be. Is a half lost?"),
+            (total / 2, "It is half of what it should be. Does a square bring down a 2?"),
+            (0 * total, f"It is 0, but the value does depend on {block}."),
             *[(total / var, f"That is the derivative {chain}")] * is_variance,
-            *misplaced,
         )
 
     def ask(*case: Floats, strict: bool = True) -> Floats:

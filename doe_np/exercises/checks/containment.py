@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Gaussian = tuple[float, float]  # mean and variance
+GAP = "For equal variances, KL is the square of the gap, over twice the variance"
 WIDE, NARROW = (5.0, 4.0), (0.0, 1.0)
 WITH_EMPTY_SETS = {
     (WIDE, NARROW, 0.3): "f's set is empty, and the empty set is inside everything",
@@ -155,7 +156,10 @@ def check_near(answers: Answers) -> None:
             not is_inside, fault if f[1] < g[1] else "f is inside g", example, most=most, eta=eta
         )
         _require(
-            kl(*f, *g) < most, f"KL is {kl(*f, *g):.4g}, which is too much", example, most=most
+            kl(*f, *g) < most,
+            f"KL is {kl(*f, *g):.4g}, which is {kl(*f, *g) / most:.3g} times the limit. {GAP}",
+            example,
+            most=most,
         )
 
 
@@ -169,7 +173,7 @@ def check_transitive(answers: Answers) -> None:
             if max(first, second) > gamma
             else ": end to end it is not over gamma"
         )
-        fault += ". KL grows as the square of the gap, over twice the variance"
+        fault += f". {GAP}"
         _require(max(first, second) <= gamma * (1 + 1e-9) < both, fault, example, gamma=gamma)
 
 
@@ -178,9 +182,13 @@ def check_axes(answers: Answers) -> None:
         f, g = example = _example(answers, "nested_on_each_axis_only", eta, dim=2)
         _require(not _is_inside(example, eta=eta), "f is inside g", example, eta=eta)
         axes_f, axes_g = half_axes(example[:, 1], np.log(eta))
-        fault = "f's shadow on the {} axis sticks out of g's. Leave room for f's own reach"
-        for name, fits in zip("xy", abs(f[0] - g[0]) + axes_f <= axes_g * (1 + 1e-9), strict=True):
-            _require(fits, fault.format(name), example, eta=eta)
+        for name, gap, own, room in zip("xy", abs(f[0] - g[0]), axes_f, axes_g, strict=True):
+            fault = (
+                f"f's shadow on the {name} axis sticks out of g's: the gap, {gap:.3g}, and f's own "
+                f"reach, {own:.3g}, add up to more than g's reach, {room:.3g}. In two dimensions "
+                "each reach depends on both variances"
+            )
+            _require(gap + own <= room * (1 + 1e-9), fault, example, eta=eta)
 
 
 def draw(answers: Answers) -> "Figure":

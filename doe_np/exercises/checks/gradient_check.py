@@ -26,6 +26,7 @@ def central_differences(
     for i in range(len(x)):
         nudge = step[i] * slip(
             np.eye(len(x))[i],
+            (np.tri(len(x))[i], "The nudges pile up. Make new copies of x for each entry."),
             (np.ones(len(x)), "Every entry is nudged at once. Nudge entry i alone."),
         )
         above, below = slip(

@@ -58,17 +58,20 @@ def _faults_of_blocks(found: Floats, pairs: Ints, mu: Floats, log_var: Floats) -
         if not close(blocks[place], [formula(no_slip, *case) for case in cases]):
             reasons = slips_behind(blocks[place], cases, formula) or [UNKNOWN]
             if not blocks[place].any():
-                reasons = ["It is never written."]
+                reasons = [
+                    "It is all 0. Is it written, and is each variance read from its own row?"
+                ]
             said.append(f"By {name}: {' '.join(reasons)}")
     return "\n".join(said)
 
 
 def add_up(slip: Slip, pairs: Ints, slots: Floats, concept_count: int) -> Floats:
-    column = np.arange(slots.shape[2])
+    column, place = np.arange(slots.shape[2]), np.arange(len(slots))[:, None, None]
     slots = slip(
         slots,
         (slots * [[1], [0]], "Only side 0 of each pair is added. g has a slot too."),
         (slots * [[0], [1]], "Only side 1 of each pair is added. f has a slot too."),
+        (slots * (place < len(slots) - 1), "The last pair is lost. Do your chunks cover them all?"),
         (slots[:, ::-1], "Each concept gets the other side's slot."),
         (slots[:, [0, 0]], "Both concepts get slot 0."),
         (slots + slots[:, ::-1], "Each concept gets both slots of its pair."),
@@ -147,7 +150,7 @@ def check_plain(answers: Answers, name: str) -> None:
         twin = _swapped(answers, np, empty=empty, empty_like=empty_like)
         return Question.of(twin, name, TRUTHS[name], BY_HAND[name])
 
-    cases = [_batch(answers, name, 12)]
+    cases = [_batch(answers, name, 13)]
     if name == "kl_slots":
         if_memory_holds(0).settle(cases, lambda found: _faults_of_blocks(found, *cases[0]))
     else:
@@ -165,7 +168,7 @@ def _compiled(answers: Answers, name: str, parallel: bool) -> str:
 
     if numba.config.DISABLE_JIT:
         raise Skipped("compiling is turned off; leave out --no-jit")
-    built, case = _rebuilt(answers, numba.njit(parallel=parallel)), _batch(answers, name, 20_000)
+    built, case = _rebuilt(answers, numba.njit(parallel=parallel)), _batch(answers, name, 20_011)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -232,7 +235,7 @@ def check_threaded(answers: Answers, name: str) -> str:
 
     check_plain(answers, name)
     watcher, source = _Watcher(), "\n".join(answers.script.texts.values())
-    result = _swapped(answers, numba, prange=watcher).run(name, *_batch(answers, name, 12))
+    result = _swapped(answers, numba, prange=watcher).run(name, *_batch(answers, name, 13))
     if not watcher.loops:
         raise Mistake(f"{name} has no prange loop, so a second thread would have nothing to do.")
     for variable, array, line in watcher.races:
@@ -246,8 +249,8 @@ def check_threaded(answers: Answers, name: str) -> str:
             else "It is scratch space that the threads would share. Make it inside the loop."
         )
         raise Mistake(
-            f"{answers.script.at(*line)}Two turns of this loop write the same entry of `{variable}`. "
-            + advice
+            f"{answers.script.at(*line)}Two turns of this loop write the same entry of "
+            f"`{variable}`. {advice}"
         )
     speed, threads = _compiled(answers, name, parallel=True), numba.get_num_threads()
     if threads == 1:

@@ -13,6 +13,7 @@ from doe_np.exercises.slips import EASY_PAIRS, Question, Slip, random_pairs, set
 from doe_np.learning.gradcheck import term_gradients
 from doe_np.support.arrays import Floats
 
+SUMMED = "Every entry has the sum over the dimensions. Each has only its own derivative."
 KEPT = "The constant, -1, is carried into the derivative. A constant's derivative is 0."
 
 
@@ -55,6 +56,7 @@ def by_a_mean(
         (2 * gradient, "It is doubled. The square gives a 2, and KL's half must cancel it."),
         (gradient / 2, "It is halved. The square gives a 2, which cancels KL's half."),
         (gradient / len(offset), "It is divided by d. KL adds up the dimensions."),
+        (np.sum(gradient) + 0 * gradient, SUMMED),
     )
 
 
@@ -76,7 +78,7 @@ def by_a_log_variance(
             -sign,
             f"log_det has the wrong sign. log_var_{of} is in it as {'+-'[of == 'f']}log_var_{of}.",
         ),
-        (0, f"log_det is missing. log_var_{of} appears bare in it, and has a derivative."),
+        *[(0, "log_det is missing. log_var_f is bare in it, and has a derivative.")] * (of == "f"),
         (2 * sign, "log_det is not halved. KL's half needs brackets round every term."),
         (sign / own, f"log_det {chain} log_var_{of} itself has a derivative of 1."),
         (sign * own, f"log_det has a factor of var_{of}. log_var_{of} has a derivative of 1."),
@@ -124,6 +126,7 @@ def by_a_log_variance(
     gradient = slip(
         gradient,
         (gradient / own, f"That is the derivative {by_variance}"),
+        (gradient / own**2, f"The chain rule's factor, var_{of}, divides. It should multiply."),
         (gradient * own, f"There is a factor of var_{of} too many. Was the chain rule used twice?"),
         (
             (log_det + (trace + mahalanobis) / own) / 2,
@@ -141,6 +144,7 @@ def by_a_log_variance(
         (2 * gradient, "The half in front of KL is missing. It belongs in the gradient too."),
         (-gradient, "The sign of every term is wrong."),
         (gradient / len(own), "It is divided by d. KL adds up the dimensions."),
+        (np.sum(gradient) + 0 * gradient, SUMMED),
     )
 
 

@@ -51,6 +51,10 @@ def log_volume(slip: Slip, log_var: Floats) -> float:
     return slip(
         np.log(determinant),
         (determinant, "The logarithm is missing: that is the determinant. Take its logarithm."),
+        (
+            np.log(determinant) + 1,
+            "A sum of logs starts from 1, as a product would. Start it at 0.",
+        ),
         (np.log10(determinant), "That logarithm is to base 10. Ours are natural: np.log."),
         (np.log2(determinant), "That logarithm is to base 2. Ours are natural: np.log."),
         (abs(np.log(determinant)), "An abs has lost the sign. A small volume has a negative log."),
@@ -187,6 +191,8 @@ def _cases(answers: Answers, least_eta: float, most_eta: float) -> list[Case]:
 
 def check_axes(answers: Answers) -> None:
     def density_at_a_tip(found: Floats) -> str:
+        if not found.any():
+            return "Every region is called empty. Does your test compare log(peak) with log(eta)?"
         log_var, eta = next(case for case in cases[::-1] if not question.is_right([case]))
         tips = np.diag(question.ask(log_var, eta, strict=False))
         heights = np.exp(gaussians.log_density(tips, np.zeros(len(log_var)), log_var))

@@ -28,14 +28,22 @@ class Seen(NamedTuple):
 class Run:
     """Runs the student's loop once, and keeps what it did."""
 
-    def __init__(self, answers: Answers, seed: int) -> None:
+    def __init__(self, answers: Answers, seed: int, batch_size: int = BATCH_SIZE) -> None:
         self.weights, self.true_pairs = np.zeros((2 * PAIRS, 2)), TRUE_PAIRS.copy()
         self.seen: list[Seen] = []
         self.steps: list[Floats] = []
         self.samplings, self._rng = 0, np.random.default_rng(0)
-        settings = (EPOCHS, BATCH_SIZE, np.random.default_rng(seed))
+        settings = (EPOCHS, batch_size, np.random.default_rng(seed))
         pieces = (self.make_false_pairs, self.loss_and_gradient, self.step)
         self.returned = answers.run("train", self.weights, self.true_pairs, *settings, *pieces)
+        halves = zip(self.seen[::2], self.seen[1::2], strict=False)
+        if len(self.seen) == 2 * len(self.steps) > 0 and all(
+            close(a.true, b.true) for a, b in halves
+        ):
+            raise Mistake(
+                "loss_and_gradient is called twice for each batch. One call, before the step, "
+                "gives both the loss and the gradient."
+            )
 
     def make_false_pairs(self, batch: Ints) -> Ints:
         self.samplings += 1
@@ -61,7 +69,9 @@ class Run:
 
 def _pairs(pairs: Any, receiver: str) -> Ints:
     if not np.size(pairs):
-        raise Mistake(f"{receiver} was given an empty batch. Does the loop run one batch too far?")
+        raise Mistake(
+            f"{receiver} was given an empty batch. Is there one too many, if batch_size divides n?"
+        )
     if np.shape(pairs)[1:] != (2,):
         raise Mistake(
             f"{receiver} was given shape {np.shape(pairs)}, and takes pairs, (n, 2). Were those "
@@ -87,6 +97,10 @@ def _faults_of_batches(run: Run) -> Iterator[str]:
     elif sizes == due * (count := len(sizes) // len(due)) and count != EPOCHS:
         yield f"It runs {count} epoch{'s' * (count != 1)} when asked for {EPOCHS}."
         return
+    elif sizes == [4, 4, 3, 3] * EPOCHS:
+        yield "np.array_split evens the batches out. All but the last should have batch_size pairs."
+    elif sizes == [5, 5, 4] * EPOCHS:
+        yield "There are too few batches, and they are too large. Each has at most batch_size."
     elif sizes == [PAIRS] * len(sizes):
         yield "Every batch is all the true pairs. Take batch_size of them at a time."
     elif sorted(sizes) != sorted(due * EPOCHS):
@@ -168,6 +182,7 @@ def check_batches(answers: Answers) -> None:
 
     run, same, other = (Run(answers, answers.seed + shift) for shift in (0, 0, 1))
     faults = [*_faults_of_batches(run), *_faults_of_false_pairs(run)]
+    Run(answers, answers.seed, batch_size=PAIRS // 2)  # which must not end with an empty batch
     if order(run) != order(same) or (not faults and order(run) == order(other)):
         faults.append("The order does not come from `rng`, so a seed cannot choose it.")
     if faults:

@@ -38,12 +38,18 @@ EXCHANGED = "gamma and margin have changed places."
 RANKING = "That is Eq. 1, which compares each false pair with a true one. Eq. 7 adds them apart."
 
 
+def _reached(slip: Slip, pairs: Floats, true: Floats, false: Floats) -> Any:
+    within_both = np.arange(len(pairs)) < min(len(true), len(false))
+    return slip(True, (within_both, "Some pairs are left out. zip stops at the shorter list."))
+
+
 def _scale(slip: Slip, count: int, true: Floats, false: Floats) -> float:
     return slip(1, (1 / count, MEAN), (1 / (len(true) + len(false)), MEAN_OF_ALL))
 
 
 def value(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float) -> float:
     gamma, margin = slip((gamma, margin), ((margin, gamma), EXCHANGED))
+    true, false = (each[_reached(slip, each, true, false)].ravel() for each in (true, false))
     pulls = slip(
         np.maximum(true - gamma, 0),
         (true, NO_GAMMA),
@@ -107,8 +113,7 @@ def value(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float) 
 
 
 def d_true(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float) -> Floats:
-    gamma, margin = slip((gamma, margin), ((margin, gamma), EXCHANGED))
-    is_above = 1.0 * (true > gamma)
+    is_above = 1.0 * (true > gamma) * _reached(slip, true, true, false)
     return _scale(slip, len(true), true, false) * slip(
         is_above,
         (true**0, "d_true is 1 even below gamma, where a true pair's cost is flat."),
@@ -124,7 +129,6 @@ def d_true(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float)
 
 
 def d_false(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float) -> Floats:
-    gamma, margin = slip((gamma, margin), ((margin, gamma), EXCHANGED))
     is_above = slip(
         false > gamma,
         (
@@ -144,7 +148,7 @@ def d_false(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float
             "d_false pushes the pairs past the margin, not those short of it.",
         ),
     )
-    is_pushed = (false > -np.inf) & is_above & is_short
+    is_pushed = (false > -np.inf) & is_above & is_short & _reached(slip, false, true, false)
     slope = slip(
         1,
         (gamma + margin - false, "d_false is the cost itself. It should be its slope, -1."),
@@ -169,13 +173,14 @@ def check_loss(answers: Answers) -> None:
         *PROBES.values(),
         (rng.permutation(every_stretch[1:]), every_stretch, 1.5, 4.5),
     ]
+    cases.append((every_stretch[:4], every_stretch[4::-1], 1.5, 9.5))  # all far short of the margin
     found = [np.split(question.ask(*case), [1, 1 + len(case[0])]) for case in cases]
     said = []
     for (name, piece), answered in zip(PIECES.items(), zip(*found, strict=True), strict=True):
         if not close(answered, [piece(no_slip, *case) for case in cases]):
             said += slips_behind(answered, cases, piece) or [f"{name} is wrong, in no known way."]
-    if RANKING in said:  # whose gradients differ in more ways than are worth listing
-        said = [RANKING]
+    # After one of these, the gradients differ in more ways than are worth listing.
+    said = [why for why in said if why in (RANKING, EXCHANGED)] or said
     if said:
         raise Mistake("\n".join([*dict.fromkeys(said), question.to_redo(cases)]))
 

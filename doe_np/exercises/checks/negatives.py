@@ -16,7 +16,7 @@ from doe_np.graph.hierarchy import Hierarchy
 Children = dict[str, list[str]]
 GRAPHS = {  # each edge is child>parent
     "tree": "mammal>animal bird>animal dog>mammal cat>mammal owl>bird pug>dog",
-    "bush": "b>a c>a d>b e>b f>d g>d h>f",
+    "bush": "plant>life yeast>life tree>plant moss>plant oak>tree elm>tree cork>oak",
     "diamond": "pet>animal mammal>animal dog>pet dog>mammal",
     "chain": "dog>mammal pug>dog",
     "single edge": "pug>dog",

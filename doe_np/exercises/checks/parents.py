@@ -79,6 +79,14 @@ def step(slip: Slip, mu: Floats, log_var: Floats, rate: float, reverse: bool) ->
     )
     others = slip(0 * theirs, (theirs, moved), (0 * theirs + total[:, None], moved))
     stepped = table - rate * np.column_stack([total, others])
+    one_by_one = table.copy()
+    for child in table.T[1:]:
+        pair = (*one_by_one[:, 0], *child) if reverse else (*child, *one_by_one[:, 0])
+        one_by_one[:, 0] -= rate * np.array(kl_gradients(*pair))[[0, 1] if reverse else [2, 3]]
+    stepped = slip(
+        stepped,
+        (one_by_one, "The parent moves after each child. Add up the gradients, and move once."),
+    )
     var = np.exp(log_var[0]) - rate * total[1]
     stepped[1, 0] = slip(
         stepped[1, 0],

@@ -6,11 +6,20 @@ import numpy as np
 
 from doe_np.densities.divergence import Terms
 from doe_np.densities.formulas import BLOCKS
-from doe_np.exercises.answers import Answers, Part
+from doe_np.exercises.answers import Answers, Part, flatten
 from doe_np.exercises.checks.by_integration import check_gradient
 from doe_np.exercises.checks.kl import ROOTED, SQUARED
 from doe_np.exercises.checks.variant_menu import Piece, Variant, variant_for
-from doe_np.exercises.slips import EASY_PAIRS, Case, Question, Slip, random_pairs
+from doe_np.exercises.slips import (
+    EASY_PAIRS,
+    UNKNOWN,
+    Case,
+    Question,
+    Slip,
+    in_general,
+    isolate,
+    random_pairs,
+)
 from doe_np.exercises.verdicts import Mistake
 from doe_np.learning.gradcheck import STEP
 from doe_np.support.arrays import Floats
@@ -52,13 +61,33 @@ def check_value(answers: Answers, name: str) -> None:
         logs = np.array([log_var_f, log_var_g])
         log_var_f, log_var_g = slip(logs, (2 * logs, SQUARED), (logs / 2, ROOTED))
         each = piece.value(mu_f, log_var_f, mu_g, log_var_g)
+        if piece.inside:
+            var_f, offset = np.exp(log_var_f), mu_f - mu_g
+            below, middle, above = (
+                piece.inside(u, var_f, u + offset, np.exp(log_var_g))
+                for u in np.outer([-1, 0, 1], np.sqrt(var_f))
+            )
+            each = slip(
+                each,
+                (
+                    (below + above) / 2,
+                    "The mean of (x - mu_f)^4 is taken as var_f^2, as if the mean of a product "
+                    "were the product of the means. It is 3 var_f^2.",
+                ),
+                (middle, "x is replaced by its mean. The average of a curve is not that."),
+            )
         return slip(
             np.sum(each),
             (np.mean(each), "That averages over the dimensions. Add them."),
             (np.prod(each), "That multiplies the dimensions' results. Add them."),
         )
 
-    Question.of(answers, name, formula, EASY_PAIRS).settle(_cases(answers))
+    def explain(found: Floats) -> str:
+        said = in_general(found, flatten([question.truth(*case) for case in cases]))
+        return isolate(question, cases) if said == UNKNOWN else said
+
+    question, cases = Question.of(answers, name, formula, EASY_PAIRS), _cases(answers)
+    question.settle(cases, explain)
 
 
 def check_block(answers: Answers, name: str, position: int) -> None:

@@ -20,6 +20,7 @@ Choice = TypeVar("Choice")
 class Piece(NamedTuple):
     words: str
     value: Callable[..., Floats]
+    inside: Callable[..., Floats] | None = None  # for an average, what is averaged
 
 
 class Variant(NamedTuple):
@@ -72,7 +73,7 @@ def _averages(a: int, b: int) -> list[Piece]:
             values = inside(X - mu_f, np.exp(log_var_f), X - mu_g, np.exp(log_var_g))
             return integral(on_the_grid(mu_f, log_var_f) * values)
 
-        return Piece(f"E[{words}]", value)
+        return Piece(f"E[{words}]", value, inside)
 
     # u is x - mu_f, and w is x - mu_g.
     return [

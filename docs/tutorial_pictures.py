@@ -1,0 +1,358 @@
+"""The tutorial's own pictures. pictures.py saves them."""
+
+import runpy
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+from matplotlib.figure import Figure
+
+import doe_np as doe
+from doe_np.densities.gaussians import half_axes, log_density
+from doe_np.densities.kl import kl_terms
+from doe_np.experiments import train_and_test
+from doe_np.graph.false_pairs import FalsePairs
+from doe_np.graph.walks import truth_table
+from doe_np.learning.adam import Adam
+from doe_np.learning.losses import order_loss
+from doe_np.learning.sparse_adam import RHO, SETTLED, SparseAdam
+from doe_np.plots.sketches import add_density, add_ellipse
+from doe_np.plots.style import FAINT, INK, PALETTE, quieten, tint
+from doe_np.text.generated import CONCEPTS, lineage
+
+BLUE, RED, GREEN = PALETTE[:3]
+X = np.linspace(-6, 8, 700)
+
+
+def page(*titles, **layout):
+    """A figure with a panel for each title, in type that can be projected."""
+    figure = Figure(figsize=(9, 4), layout="constrained")
+    axes = figure.subplots(1, len(titles), squeeze=False, **layout)[0]
+    for ax, title in zip(axes, titles, strict=True):
+        ax.set_title(title, loc="left", size=13, weight="bold", color=INK)
+        quieten(ax)
+        ax.tick_params(labelsize=12)
+    return figure, *axes
+
+
+def one_file_program():
+    return SimpleNamespace(
+        **runpy.run_path(str(Path(__file__).parents[1] / "examples/from_scratch.py"))
+    )
+
+
+def primer():
+    figure, ax = page("N(1, 4): a mean of 1, and a variance of 4")
+    density = np.exp(log_density(X[:, None], np.ones(1), np.log([4.0])))
+    ax.plot(X, density, color=BLUE, lw=2.5)
+    ax.fill_between(X, density, where=abs(X - 1) <= 4, color=tint(BLUE))
+    ax.vlines(1, 0, density.max(), color=INK, ls=":")
+    ax.annotate("", (3, 0.121), (1, 0.121), arrowprops={"arrowstyle": "<->", "color": RED, "lw": 2})
+    ax.text(3.2, 0.123, "one standard deviation, 2", color=RED)
+    ax.text(-5.8, 0.09, "95% of the mass is shaded", color=BLUE)
+    ax.set(xlabel="x", ylabel="density", ylim=(0, 0.22), xticks=range(-5, 8, 2))
+    figure.set_figheight(2.8)
+    return figure
+
+
+def from_scratch():
+    scratch, rng = one_file_program(), np.random.default_rng(0)
+    weights = scratch.initial_weights(rng)
+    before = weights.copy()
+    scratch.train(weights, scratch.truth_table(), rng)
+    return scratch.before_and_after(before, weights)
+
+
+def densities():
+    figure, line, plane = page("In one dimension", "In two: where each is above 0.01")
+    for name, colour, (x, y), (var_x, var_y), on_line, on_plane in [
+        ("animal", BLUE, (0, 0), (4, 2), (-5.5, 0.2), (-2.9, 0)),
+        ("dog", RED, (1.2, 0.3), (0.5, 0.25), (-1, 0.45), (0.1, 0.55)),
+        ("pug", GREEN, (1.7, 0), (0.05, 0.02), (2.2, 1.4), (1.2, -0.12)),
+    ]:
+        add_density(line, X, x, var_x, colour)
+        add_ellipse(plane, (x, y), half_axes(np.log([var_x, var_y]), np.log(0.01)), colour)
+        line.text(*on_line, name, color=colour)
+        plane.text(*on_plane, name, color=colour)
+    line.set(xlim=(-6, 6), xlabel="x", ylabel="density")
+    plane.set_aspect("equal", "datalim")
+    return figure
+
+
+def containment():
+    figure, *axes = page("eta = 0.05: f is inside g", "eta = 0.15: f sticks out", sharey=True)
+    for ax, eta in zip(axes, (0.05, 0.15), strict=True):
+        for name, colour, mu, var, lane in [("f", BLUE, 0, 1, -0.03), ("g", RED, 1, 4, -0.07)]:
+            ends = mu + half_axes(np.log([var]), np.log(eta)) * [-1, 1]
+            add_density(ax, X, mu, var, colour)
+            ax.plot(ends, [lane, lane], color=colour, lw=6, solid_capstyle="butt")
+            ax.vlines(ends, lane, eta, color=colour, ls=":")
+            ax.text(mu + 1.1, 0.36 / var**0.4, f"{name} = N({mu}, {var})", color=colour)
+        ax.axhline(eta, color=INK, ls="--", lw=1)
+        ax.text(5.4, eta + 0.01, "eta")
+        ax.set(xlim=(-4, 6.5), xlabel="x", yticks=[0, 0.2, 0.4])
+    axes[0].set_ylabel("density")
+    return figure
+
+
+def divergences():
+    log_f, log_g = (
+        log_density(X[:, None], np.array([m]), np.log([v])) for m, v in [(0, 1), (1, 4)]
+    )
+    there, back = doe.kl(0, 0, 1, np.log(4)), doe.kl(1, np.log(4), 0, 0)
+    figure, *axes = page(f"KL(f || g) = {there:.4f}", f"KL(g || f) = {back:.4f}", sharey=True)
+    for ax, (first, second), label, spot in zip(
+        axes,
+        [(log_f, log_g), (log_g, log_f)],
+        ["f log(f / g)", "g log(g / f)"],
+        [(-5.8, 0.2), (4.6, 0.36)],
+        strict=True,
+    ):
+        ax.fill_between(X, np.exp(first) * (first - second), color=GREEN, alpha=0.35, lw=0)
+        add_density(ax, X, 0, 1, BLUE)
+        add_density(ax, X, 1, 4, RED)
+        ax.text(0.6, 0.37, "f", color=BLUE)
+        ax.text(2.3, 0.18, "g", color=RED)
+        ax.text(*spot, label, color=GREEN, weight="bold")
+        ax.set(xlabel="x", xlim=(-6, 9))
+    return figure
+
+
+def gradients():
+    figure, ax = page("KL(f || g) as g widens, for f = N(0, 1) and mu_g = 1")
+    log_var = np.linspace(-0.9, 2.6, 200)[:, None]
+    terms = kl_terms(0 * log_var, 0 * log_var, 1 + 0 * log_var, log_var)
+    falling, total = terms["trace"] + terms["mahalanobis"], sum(terms.values())
+    for name, values, colour in [
+        ("KL", total, INK),
+        ("log_det", terms["log_det"], BLUE),
+        ("trace + mahalanobis", falling, RED),
+    ]:
+        ax.plot(log_var, values, color=colour, lw=3 if name == "KL" else 1.5)
+        ax.text(2.65, values[-1], name, color=colour, va="center")
+    for var, note in [(2, "var_g = 2\ngradient 0"), (4, "var_g = 4\ngradient 0.25")]:
+        at, value, run = np.log(var), doe.kl(0, 0, 1, np.log(var)), np.array([-0.28, 0, 0.28])
+        ax.plot(at + run, value + run * (1 - 2 / var) / 2, "o-", color=GREEN, lw=2, markevery=[1])
+        ax.annotate(
+            note,
+            (at, value),
+            (at, 1.2),
+            color=GREEN,
+            ha="center",
+            arrowprops={"arrowstyle": "-", "color": FAINT},
+        )
+    ax.set(xlabel="log_var_g", ylabel="nats", xlim=(-0.9, 3.7), ylim=(-0.5, 2))
+    return figure
+
+
+def checking():
+    figure, ax = page("Measuring the gradient of exp at 1, which is e")
+    for name, colour, real, behind, spot in [
+        ("one-sided", RED, np.float64, 0, (1.5e-5, 2e-7)),
+        ("central", BLUE, np.float64, 1, (1e-3, 1e-8)),
+        ("central, in float32", GREEN, np.float32, 1, (2e-11, 2e-2)),
+    ]:
+        h = np.logspace(-11, -1, 81, dtype=real)
+        gradient = (np.exp(1 + h) - np.exp(1 - behind * h)) / ((1 + behind) * h)
+        ax.loglog(h, np.abs(gradient / np.e - 1), color=colour, lw=2)
+        ax.text(*spot, name, color=colour, ha="center" if colour == RED else "left")
+    ax.set(xlabel="the step, h", ylabel="relative error", ylim=(1e-13, 10))
+    return figure
+
+
+def pairs():
+    scratch = one_file_program()
+    names, (figure, ax) = scratch.NAMES, page("Is every f a g?")
+    is_edge = np.array([[scratch.PARENT.get(f) == g for g in names] for f in names])
+    is_itself = np.eye(len(names), dtype=bool)
+    for label, colour, mark, table in [
+        ("an edge", BLUE, "s", is_edge),
+        ("implied by edges", RED, "D", scratch.truth_table() & ~is_edge & ~is_itself),
+        ("itself", FAINT, "o", is_itself),
+    ]:
+        ax.plot(*np.argwhere(table).T[::-1], mark, color=colour, ms=12, label=label)
+    ax.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_yticks(range(len(names)), names)
+    lines = np.arange(len(names) + 1) - 0.5
+    ax.hlines(lines, *lines[[0, -1]], color=FAINT, lw=0.6)
+    ax.vlines(lines, *lines[[0, -1]], color=FAINT, lw=0.6)
+    ax.set(xlim=lines[[0, -1]], ylim=lines[[-1, 0]], aspect=0.8)
+    ax.set(xlabel="g, the general concept", ylabel="f, the specific concept")
+    ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    figure.set_figheight(5.2)
+    return figure
+
+
+def loss():
+    figure, ax = page("What one pair costs, with gamma = 2 and margin = 10")
+    values = np.linspace(0, 15, 151)
+    for name, colour, false, spot in [
+        ("a true pair", BLUE, 0, (12.6, 9.3)),
+        ("a false pair", RED, 1, (12.3, 0.6)),
+    ]:
+        costs = [
+            order_loss(values[[p]], np.zeros(false, np.int64), 2.0, 10.0)[0] for p in range(151)
+        ]
+        ax.plot(values, costs, color=colour, lw=3)
+        ax.text(*spot, name, color=colour)
+    ax.axvspan(0, 2, color=FAINT, alpha=0.25, lw=0)
+    ax.text(1, 5, "no\ngradient\nfor either", ha="center")
+    ax.set_xticks([0, 2, 12], ["0", "gamma", "gamma + margin"])
+    ax.set(xlabel="the pair's divergence, D", ylabel="loss", xlim=(0, 15))
+    return figure
+
+
+def descent():
+    scratch, g = one_file_program(), np.array([[0, 0, np.log(0.01), 0]])
+    figure, mean, log_var = page("f's mean", "f's log variance")
+    for label, colour in [("plain, at a rate of 0.001", RED), ("Adam, at 0.02", BLUE)]:
+        f, path = np.array([[0.5, 0, np.log(0.005), 0]]), []
+        m, v = np.zeros((2, *f.shape))
+        for t in range(1, 151):
+            path.append(f[0].copy())
+            gradient, _ = scratch.kl_gradients(f, g)
+            if colour == RED:
+                f -= 0.001 * gradient
+            else:
+                scratch.adam_step(f, gradient, m, v, t)
+        for ax, weight in [(mean, 0), (log_var, 2)]:
+            ax.plot(np.array(path)[:, weight], color=colour, lw=2.5, label=label)
+    for ax, weight in [(mean, 0), (log_var, 2)]:
+        ax.axhline(g[0, weight], color=INK, ls="--", lw=1, label="where KL is least")
+        ax.set_xlabel("step")
+    mean.legend(frameon=False, fontsize=12)
+    return figure
+
+
+def loop():
+    scratch, figure = one_file_program(), Figure(figsize=(11, 8), layout="constrained")
+    axes = figure.subplot_mosaic("LLL;abc", height_ratios=[1, 2])
+    for key, epochs in zip("abc", (10, 50, 1000), strict=True):
+        rng = np.random.default_rng(0)
+        weights = scratch.initial_weights(rng)
+        losses = scratch.train(weights, scratch.truth_table(), rng, epochs)
+        scratch.draw(axes[key], weights, f"After {epochs:,} epochs")
+        axes[key].set(xlabel="", ylabel="", xticks=[], yticks=[])
+    axes["L"].semilogy(range(1, 1001), losses, color=BLUE, lw=1)
+    axes["L"].set(xlabel="epoch", ylabel="loss")
+    return figure
+
+
+def adam():
+    figure, ax = page("A weight whose gradient is 1 at steps 1 and 31, and otherwise 0")
+    concept, one, rates = np.zeros(1, np.int64), np.ones((1, 1)), np.full(60, 0.1)
+    textbook, lazy, ours = Adam(0 * one, rates), Adam(0 * one, rates), SparseAdam(0 * one, rates)
+    paths = [(0.0, 0.0, 0.0)]
+    for t in range(60):
+        in_batch = int(t % 30 == 0)
+        for optimizer in (textbook, ours, *[lazy] * in_batch):
+            optimizer.t = t
+            optimizer.step(concept[:in_batch], one[:in_batch])
+        paths.append([optimizer.read(concept).item() for optimizer in (textbook, lazy, ours)])
+    textbook, lazy, ours = np.transpose(paths)
+    ax.plot(textbook, color=BLUE, lw=2)
+    ax.plot(lazy, color=RED, lw=2)
+    ax.plot([30, 60], ours[[30, 60]], "o", color=GREEN, ms=11)
+    ax.text(6, -0.68, "textbook Adam", color=BLUE)
+    ax.text(35, -0.11, "if left alone between batches", color=RED)
+    ax.text(31.5, ours[30] + 0.03, "sparse, worked out when it is read", color=GREEN)
+    ax.set(xlabel="step", ylabel="weight")
+    return figure
+
+
+def threads():
+    figure, ax = page("No two threads write to one place")
+    pairs, concepts = (
+        [("dog", "animal"), ("cat", "animal"), ("pug", "dog")],
+        ["dog", "animal", "cat", "pug"],
+    )
+    colours, arrow = dict(zip(concepts, PALETTE, strict=False)), {"arrowstyle": "->", "lw": 1.6}
+
+    def box(x, y, text, colour):
+        look = {"boxstyle": "round,pad=0.35", "fc": "white", "ec": colour, "lw": 2}
+        return ax.text(x, y, text, ha="center", va="center", bbox=look)
+
+    totals = {
+        name: box(2, 0.25 + 1.5 * at, f"{name}'s gradient", colours[name])
+        for at, name in enumerate(concepts)
+    }
+    for p, pair in enumerate(pairs):
+        source = box(0, 2 * p + 0.5, f"({pair[0]}, {pair[1]})", INK)
+        for side, name in enumerate(pair):
+            slot = box(1, 2 * p + side, f"slot [{p}, {side}]", colours[name])
+            for start, end, colour in [(source, slot, INK), (slot, totals[name], colours[name])]:
+                ends = {"shrinkA": 6, "shrinkB": 7, "color": colour}
+                ax.annotate("", (0, 0.5), (1, 0.5), end, start, arrow | ends)
+    ax.text(0.5, 6, "1. Each pair writes its own slots", ha="center")
+    ax.text(1.7, 6, "2. Each concept's are added up", ha="center")
+    ax.set(xlim=(-0.3, 2.35), ylim=(6.3, -0.6))
+    ax.set_axis_off()
+    return figure
+
+
+def speed():
+    figure, fetched, left = page("Reading one step's weights", "When a concept is at rest")
+    nouns, rng = doe.load_wordnet(), np.random.default_rng(0)
+    true_pairs = rng.choice(nouns.closure, 500, replace=False)
+    false_pairs = FalsePairs(nouns.closure, len(nouns)).s1(true_pairs, rng)
+    concepts = len(np.unique([true_pairs, false_pairs]))
+    megabytes = {
+        "every concept,\nwith m and v": len(nouns) * 1200 / 1e6,
+        "a batch's concepts,\nwith m and v": concepts * 1200 / 1e6,
+        "a batch's concepts,\nif all are at rest": concepts * 400 / 1e6,
+    }
+    fetched.plot(megabytes.values(), range(3), "o", color=BLUE, ms=10)
+    for place, size in enumerate(megabytes.values()):
+        fetched.text(size, place - 0.17, f"{size:.2g}", ha="center")
+    fetched.set(xscale="log", xlim=(0.2, 300), xlabel="megabytes", ylim=(2.5, -0.6))
+    fetched.set_yticks(range(3), megabytes)
+    idle = np.arange(130)
+    left.semilogy(idle, RHO**idle, color=BLUE, lw=2)
+    left.axvline(SETTLED, color=RED, ls="--")
+    left.text(SETTLED - 3, 0.2, "SETTLED", color=RED, ha="right")
+    left.set(xlabel="steps without a gradient", ylabel="share of its coast to come")
+    return figure
+
+
+def judging():
+    mammals = doe.load_wordnet("mammal.n.01")
+    model = train_and_test(mammals, preset="paper-kl", protocol="honest", epochs=200).model
+    values = np.array([model.divergence(name, model.names) for name in model.names])
+    is_true, differ = truth_table(mammals.closure, len(mammals)), ~np.eye(len(mammals), dtype=bool)
+    figure, *axes = page("As shares of each kind", "As counts of pairs", sharex=True)
+    bins = np.geomspace(10, 1e5, 50)
+    for name, colour, some in [
+        ("true", BLUE, values[is_true & differ]),
+        ("false", RED, values[~is_true]),
+    ]:
+        look = {"color": colour, "histtype": "step", "lw": 2.5, "label": name}
+        axes[0].hist(some, bins, weights=np.full(len(some), 1 / len(some)), **look)
+        axes[1].hist(some, bins, log=True, **look)
+    for ax in axes:
+        ax.axvline(model.threshold, color=INK, ls="--", label="threshold")
+        ax.set(xscale="log", xlabel="KL, in nats")
+    axes[0].legend(frameon=False, loc="upper left", fontsize=11, handlelength=1.2)
+    return figure
+
+
+def text():
+    with tempfile.TemporaryDirectory() as folder:
+        doe.text.write_toy_corpus(toy := Path(folder) / "toy.txt")
+        model = doe.text.train(toy, phrases=True, threads=1, progress=False)
+    figure, ax = page("General words come out broader")
+    names = sorted(CONCEPTS, key=lambda name: lineage(name)[::-1])
+    for depth, (label, colour, mark) in enumerate(
+        [("top", BLUE, "s"), ("middle", RED, "D"), ("leaf", GREEN, "o")], 1
+    ):
+        some = [name for name in names if len(lineage(name)) == depth]
+        variances = np.exp(model.log_volume(some) / model.means.shape[1])
+        ax.plot(list(map(names.index, some)), variances, mark, color=colour, ms=9, label=label)
+    ax.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_ylabel("variance (geometric mean)")
+    ax.legend(frameon=False, ncols=3, loc="lower right", bbox_to_anchor=(1, 0.97), fontsize=11)
+    return figure
+
+
+TUTORIAL = [primer, from_scratch, densities, containment, divergences, gradients, checking, pairs]
+TUTORIAL += [loss, descent, loop, threads, judging, text, adam, speed]
