@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -100,6 +101,8 @@ def _read(path: Path) -> str:
 
 def _how_it_ended(stack: str, script: Script, printed: str) -> Verdict:
     where = script.first_named_in(stack)
+    if stack.startswith("Timeout") and re.search(r" in (slips_behind|locate)\n", stack):
+        return Verdict(WRONG, "It is wrong. The checker needs a longer --time-limit to find why.")
     if stack.startswith("Timeout"):
         advice = "Does a loop never end? If the machine is just slow, raise --time-limit."
         return Verdict(WRONG, f"{where}Still running when time ran out. {advice}", "timeout")

@@ -18,6 +18,7 @@ import numpy as np
 
 from doe_np.densities.divergence import Terms
 from doe_np.exercises.answers import Answers, flatten, shown
+from doe_np.exercises.repairs import locate
 from doe_np.exercises.verdicts import Mistake
 from doe_np.learning.gradcheck import fit_mix
 from doe_np.support.arrays import Floats
@@ -105,6 +106,7 @@ class Question(NamedTuple):
     ask: Formula
     formula: Formula
     by_hand: Mapping[str, Case]  # easy cases, by their descriptions
+    locate: Callable[[Callable[[], bool]], str]  # as in repairs.py, for the student's function
 
     @classmethod
     def of(
@@ -113,7 +115,7 @@ class Question(NamedTuple):
         def ask(*case: Any, strict: bool = True) -> Floats:
             return answers.call(name, *case, like=question.truth(*case), strict=strict)
 
-        return (question := cls(ask, formula, by_hand))
+        return (question := cls(ask, formula, by_hand, partial(locate, answers, name)))
 
     def truth(self, *case: Any) -> Any:
         return self.formula(no_slip, *case)
@@ -127,14 +129,20 @@ class Question(NamedTuple):
             found, faults = [self.ask(*case, strict=False) for case in cases], [str(mistake)]
         expected = flatten([self.truth(*case) for case in cases])
         if not close(found, expected):
-            # Too many slips can make every number 0, or NaN, for any to be blamed.
-            is_blank = not np.nan_to_num(flatten(found)).any()
-            named = [] if is_blank and explain else slips_behind(found, cases, self.formula)
+            named = slips_behind(found, cases, self.formula)
             if not named and np.isfinite(every := flatten(found)).all():
-                named = [explain(every) if explain else in_general(every, expected)]
+                named = [
+                    self.unexplained(
+                        cases, explain(every) if explain else in_general(every, expected)
+                    )
+                ]
             faults = [*named, *faults, self.to_redo(cases)]
         if faults:
             raise Mistake("\n".join(faults))
+
+    def unexplained(self, cases: Sequence[Case], remark: str) -> str:
+        """The place at fault if one can be found, and otherwise this remark."""
+        return self.locate(lambda: self.is_right(cases)) or remark
 
     def is_right(self, cases: Iterable[Case]) -> bool:
         return all(close(self.ask(*case, strict=False), self.truth(*case)) for case in cases)

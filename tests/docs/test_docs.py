@@ -54,6 +54,7 @@ def test_the_lecturers_pages_agree_with_the_package():
         assert re.search(
             rf"\| {each.number} \| \d+ \| {points}:", text_of(DOCS / "teaching" / "marking.md")
         )
+    assert sum(part.points for each in chosen(["homework"]) for part in each.checks.PARTS) == 60
     assert wrong_pairs(doe.load(DOCS / "teaching" / "living_things.npz")) == 0
 
 

@@ -3,10 +3,11 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from doe_np.cli import main
 from doe_np.exercises.answers import Answers
 from doe_np.exercises.catalogue import EXERCISES
-from doe_np.exercises.worker import judge
 
 SOLUTIONS = Path(__file__).parents[2] / "docs" / "teaching" / "solutions"
 
@@ -15,6 +16,13 @@ SOLUTIONS = Path(__file__).parents[2] / "docs" / "teaching" / "solutions"
 def solved(tmp_path):
     """A student's folder with every answer right."""
     return Path(shutil.copytree(SOLUTIONS, tmp_path / "solved"))
+
+
+@pytest.fixture
+def run(solved, monkeypatch):
+    """Runs `doe-np exercises ...` in that folder."""
+    monkeypatch.chdir(solved)
+    return lambda line: CliRunner().invoke(main, f"exercises {line}", catch_exceptions=False)
 
 
 @pytest.fixture
@@ -41,9 +49,9 @@ def verdicts(altered):
     """Judges an edited solution in this process, which is quicker than the checker's own."""
 
     def judged(number, *edits, only="", seed=0):
-        answers = Answers(altered(number, *edits), seed)
+        answers = Answers.in_file(altered(number, *edits), seed=seed)
         parts = [part for part in EXERCISES[number - 1].checks.PARTS if only in part.name]
         assert parts
-        return {part.name: judge(part, answers) for part in parts}
+        return {part.name: answers.judge(part) for part in parts}
 
     return judged

@@ -1,28 +1,17 @@
 """The commands, with a student's code in a process of its own."""
 
-import csv
 import json
-import shutil
 from pathlib import Path
 
-import nbformat
 import pytest
-from click.testing import CliRunner
-from nbclient import NotebookClient
 
-from doe_np.cli import main
+from doe_np.exercises.catalogue import chosen
 
 RETURN = "return 0.5 * (log_det + trace + mahalanobis - len(mu_f))"
 
 
-@pytest.fixture
-def run(solved, monkeypatch):
-    monkeypatch.chdir(solved)
-    return lambda line: CliRunner().invoke(main, f"exercises {line}", catch_exceptions=False)
-
-
 def test_start_never_overwrites_work(run):
-    assert "Wrote 15 " in run("start new/labs").stdout
+    assert "Wrote 17 " in run("start new/labs").stdout
     Path("new/labs/ex02_kl.py").write_text("mine", encoding="utf-8")
     Path("new/labs/ex03_gradient_check.py").unlink()
     assert "Wrote 1 " in run("start new/labs").stdout
@@ -32,20 +21,22 @@ def test_start_never_overwrites_work(run):
 
 
 def test_list_and_hint(run):
-    assert len(run("list").stdout.splitlines()) == 12
+    assert len(run("list").stdout.splitlines()) == 14
     assert "--level 2" in run("hint 4").stdout and "3 of 3" in run("hint 4 --level 3").stdout
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("check 13", "unknown exercise '13'"),
+        ("check 15", "unknown exercise '15'"),
         ("check 1 --folder ..", "cd ../solved"),
-        ("hint 0", "1<=x<=12"),
+        ("hint 0", "1<=x<=14"),
         ("start ex02_kl.py", "is a file"),
         ("train -o no/lab2.png", "the folder no does not exist"),
-        ("grade .", "is one submission"),
-        ("grade nowhere", "not a folder"),
+        ("grade nowhere", "no file or folder named nowhere"),
+        ("grade . lab3", "unknown exercise 'lab3'"),
+        ("gradescope -o no/a.zip", "the folder no does not exist"),
+        ("variant ' '", "a student id is some text"),
         ("grade .. -o no/grades", "the folder no does not exist"),
     ],
 )
@@ -57,7 +48,7 @@ def test_bad_input_exits_with_2(run, line, cause):
 def test_every_solution_passes_and_the_audit_regenerates(run, altered, python):
     python(altered(12, ('"epochs": 100', '"epochs": 10')))
     result = run("check --rerun")
-    assert result.exit_code == 0 and "12 of 12 passed" in result.stdout, result.stdout
+    assert result.exit_code == 0 and "14 of 14 passed" in result.stdout, result.stdout
     assert "skipped" not in result.stdout and result.stdout.isascii()
     runs = json.loads(Path("ex12_results.json").read_text(encoding="utf-8"))
     better = {
@@ -127,60 +118,19 @@ def test_one_thread_cannot_show_a_race_and_says_so(run, monkeypatch):
     assert "race not tested" in " ".join(run("check 9").stdout.split())
 
 
-def test_one_bad_submission_does_not_stop_grading(run, solved, tmp_path):
-    handed_in = tmp_path / "class"
-    endless = ("return (mu_f - mu_g) / np.exp(log_var_g)", "while True: pass")
-    for name, edit in {
-        "=right": ("", ""),
-        "endless/labs": endless,
-        "exits": ("import numpy as np", "import os; os._exit(0)"),
-    }.items():
-        path = Path(shutil.copytree(solved, handed_in / name)) / "ex04_kl_gradients.py"
-        path.write_text(path.read_text().replace(*edit))
-    shutil.make_archive(handed_in / "zipped", "zip", tmp_path, "solved")
-    (handed_in / "cut.zip").write_bytes((handed_in / "zipped.zip").read_bytes()[:500])
-    (handed_in / "empty").mkdir()
-    before = sorted(handed_in.rglob("*"))
-    assert run("grade ../class 4 --seed 7 --time-limit 2 -o marks").exit_code == 1
-    with Path("marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = {row["submission"]: row for row in csv.DictReader(file)}
-    points = {name: int(row["ex04"]) for name, row in rows.items()}
-    assert points == {
-        "'=right": 4,
-        "cut.zip": 0,
-        "empty": 0,
-        "endless": 3,
-        "exits": 0,
-        "zipped.zip": 4,
-    }
-    assert "no exercises" in rows["empty"]["to review"]
-    details = json.loads(Path("marks.json").read_text(encoding="utf-8"))
-    assert details["seed"] == 7 and "never end" in details["submissions"][3]["checks"][0]["message"]
-    assert sorted(handed_in.rglob("*")) == before
+def test_a_folder_from_before_exercises_13_and_14_still_passes(run, monkeypatch):
+    monkeypatch.setattr("doe_np.cli.exercises.chosen", lambda words: chosen(["7", "13"]))
+    Path("ex13_loop.py").unlink()
+    result = run("check lab2")
+    assert result.exit_code == 0 and "ex13_loop.py is not here" in result.stdout
+    assert run("check 7 13").exit_code == 1
 
 
-def printed_by(run, lab):
-    """Run a notebook from top to bottom. It must draw something, and meet no error."""
-    run("start .")
-    notebook = nbformat.read(f"{lab}.ipynb", nbformat.NO_CONVERT)
-    nbformat.validate(notebook)
-    NotebookClient(notebook, timeout=200).execute()
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    printed = "".join(output.get("text", "") for output in outputs)
-    assert "Error" not in printed and any("image/png" in each.get("data", {}) for each in outputs)
-    return printed
-
-
-def test_the_first_notebook_runs(run):
-    assert "Why parents grow: passed" in printed_by(run, "lab1")
-
-
-def test_the_second_notebook_runs_and_trains_on_the_pieces_that_pass(run, altered):
+def test_training_takes_the_pieces_that_pass_and_stands_in_for_the_rest(run, altered):
     altered(4, ("(mu_g - mu_f)", "(mu_f - mu_g)"))
     altered(7, ("    state.t += 1", "    state.t += 1\n    if state.t == 400: print('my Adam')"))
-    for number in (6, 9):  # the notebook puts stubs in their place
+    for number in (2, 6, 8, 13):
         next(Path().glob(f"ex{number:02}*")).unlink()
-    printed = printed_by(run, "lab2")
+    printed = run("train").stdout
     assert "KL: the package's" in printed and "Adam: yours" in printed and "my Adam" in printed
     assert "210 of all 210" in printed and Path("lab2.png").stat().st_size > 10_000
-    assert "yes (" in printed

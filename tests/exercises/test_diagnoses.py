@@ -1,6 +1,11 @@
 """Each common wrong answer, made by spoiling a solution, and the words that should explain it."""
 
+import itertools
+import re
+
 import pytest
+
+from doe_np.exercises import repairs
 
 AXES = "np.sqrt(np.exp(log_var) * max(room, 0))"
 OTHERS = "family(w, children) - family(u, children) - {w}"
@@ -17,11 +22,11 @@ SLIPS = [
     (1, "half_axes", "normalising constant", ("log_peak - np.log(eta)", "-np.log(eta)")),
     (1, "half_axes", "2 pi is missing", ("len(log_var) * np.log(2 * np.pi) + ", "")),
     (1, "half_axes", "density at your tips", (AXES, f"1.3 * {AXES}")),
-    (1, "the empty set", "The region is empty", ("max(room, 0)", "room")),
+    (1, "the empty set", "the region is empty", ("max(room, 0)", "room")),
     (1, "log_volume", "Take its logarithm", ("n np.sum(log_var)", "n np.prod(np.exp(log_var))")),
     (2, "kl", "half is missing", ("0.5 * (", "(")),
     (2, "kl", "-d in all", ("- len(mu_f)", "- 1")),
-    (2, "kl", "log is inverted", ("log_var_g - log_var_f", "log_var_f - log_var_g")),
+    (2, "kl", "log_det's ratio is upside down", ("log_var_g - log_var_f", "log_var_f - log_var_g")),
     (2, "kl", "divided by var_f", ("** 2 / var_g", "** 2 / var_f")),
     (
         2,
@@ -35,10 +40,10 @@ SLIPS = [
         "changed places",
         ("mu_f, log_var_f, mu_g, log_var_g", "mu_g, log_var_g, mu_f, log_var_f"),
     ),
-    (2, "kl", "the term that has the means", ("(mu_f - mu_g) ** 2", "abs(mu_f - mu_g)")),
-    (2, "kl", "how you compare the two", ("np.sum(var_f / var_g)", "np.sum((var_f / var_g) ** 2)")),
+    (2, "kl", "the term that has the means", ("(mu_f - mu_g) ** 2", "(mu_f - mu_g) ** 4")),
+    (2, "kl", "how you compare the two", ("np.sum(var_f / var_g)", "np.sum((var_f / var_g) ** 3)")),
     (3, "central_differences", "one-sided", ("function(below)) / (2 * h)", "function(x)) / h")),
-    (3, "central_differences", "doubled", ("(2 * h)", "h")),
+    (3, "central_differences", "divides by h.", ("(2 * h)", "h")),
     (3, "central_differences", "land in one array", ("x.copy(), x.copy()", "x, x")),
     (3, "central_differences", "changed its argument", ("x.copy(), x.copy()", "x, x.copy()")),
     (3, "relative_error", "0 / 0", (" if size > 0 else 0.0", "")),
@@ -72,13 +77,6 @@ SLIPS = [
         "collapse",
         ("    return mu, log_var", "    mu[1:] += rate * d_mu\n    return mu, log_var"),
     ),
-    (
-        6,
-        "order_loss",
-        "measured on D",
-        ("margin - false_penalty", "margin - false"),
-        (" & (false_penalty > 0)", ""),
-    ),
     (6, "order_loss", "measured on D", ("margin - false_penalty", "margin - false")),
     (6, "order_loss", "dead zone", (" & (false_penalty > 0)", "")),
     (
@@ -89,7 +87,7 @@ SLIPS = [
         ("np.where(true_penalty > 0,", "np.where((true_penalty > 0) & (shortfall > 0),"),
         ("np.sum(true_penalty) + ", ""),
     ),
-    (6, "order_loss", "Is it a sum", ("np.sum(", "np.mean(")),
+    (6, "order_loss", "averages each kind", ("np.sum(", "np.mean(")),
     (
         6,
         "table_gradient",
@@ -108,7 +106,7 @@ SLIPS = [
     (
         7,
         "the state",
-        "rose by 2",
+        "rises for each array",
         ("    state.t += 1\n", ""),
         ("        m[:]", "        state.t += 1\n        m[:]"),
     ),
@@ -145,15 +143,15 @@ SLIPS = [
         "only u's children",
         ("*(family(child, children) for child in children[u])", "children[u]"),
     ),
-    (8, "s4", "only from its children", (OTHERS, "set(children[w]) - family(u, children)")),
+    (8, "s4", "only from w's children", (OTHERS, "set(children[w]) - family(u, children)")),
     (8, "family", "missing from its own", ("{u}.union(", "set(children[u]).union(")),
     (
         8,
         "s4",
-        "since v is in A(u)",
+        "v can be u itself",
         (OTHERS, "family(w, children) - (family(u, children) - {u}) - {w}"),
     ),
-    (8, "s4", "v is w itself", (OTHERS, "family(w, children) - family(u, children)")),
+    (8, "s4", "v can be w itself", (OTHERS, "family(w, children) - family(u, children)")),
     (
         8,
         "s4",
@@ -205,11 +203,11 @@ SLIPS = [
         ),
     ),
     (10, "renyi", "an abs", ("    if np.any(mixed", "    mixed = abs(mixed)\n    if np.any(mixed")),
-    (10, "by log_var_f", "<f, f> is treated as a constant", (" - 0.25", "")),
+    (10, "by log_var_f", "self_f is treated as a constant", (" - 0.25", "")),
     (
         10,
         "cauchy_schwarz",
-        "<g, g> is treated as a constant",
+        "<g, g> is left out",
         ("(log_var_f + log_var_g) / 2", "log_var_f / 2 + np.log(2 * np.pi**0.5)"),
     ),
     (10, "through_the_norm", "projected away", (" - mu * (mu @ d_mu)", "")),
@@ -219,14 +217,14 @@ SLIPS = [
     (11, "inside", "one radius", ("var_f * room_f", "var_f * room_g")),
     (11, "inside", "f's set is empty", (GUARD, "")),
     (11, "inside", "g's set is empty", ("return room_f <= 0", "return True")),
-    (11, "inside", "The left end", ("abs(mu_f - mu_g)", "max(mu_f - mu_g, 0)")),
-    (11, "inside", "The right end", ("abs(mu_f - mu_g)", "max(mu_g - mu_f, 0)")),
+    (11, "inside", "Only the right end", ("abs(mu_f - mu_g)", "max(mu_f - mu_g, 0)")),
+    (11, "inside", "Only the left end", ("abs(mu_f - mu_g)", "max(mu_g - mu_f, 0)")),
     (11, "nested_but_far", "KL is only", ("np.exp(-2 * least - 2)", "1e-4")),
     (11, "near_but_not_nested", "f is inside g", ("np.sqrt(most), 1.0", "0.0, 1.0")),
     (
         11,
         "near_but_not_nested",
-        "a level set is empty",
+        "f's level set is empty",
         ("most), 1.0), (0.0, 1.0)", "most), 1e6), (0.0, 1e6)"),
     ),
     (11, "not_transitive", "KL(f || h) are", ("np.sqrt(gamma)", "1.0")),
@@ -234,8 +232,156 @@ SLIPS = [
     (12, "split", "in both", ("sorted(set(pairs))", "pairs")),
     (12, "split", "another seed", ("default_rng(seed).perm", "default_rng(0).perm")),
     (12, "score", "tuned on them", ("accuracy(value, *validation)", "accuracy(value, *test)")),
+    (
+        4,
+        "by_log_var_g",
+        "is carried into the derivative",
+        ("(1 - trace - mahalanobis)", "(1 - trace - mahalanobis - 1)"),
+    ),
+    (
+        4,
+        "by_log_var_f",
+        "is carried into the derivative",
+        ("log_var_g) - 1)", "log_var_g) - 1 - 1)"),
+    ),
+    (
+        4,
+        "by_mu_f",
+        "Brackets are missing",
+        ("(mu_f - mu_g) / np.exp(log_var_g)", "mu_f - mu_g / np.exp(log_var_g)"),
+    ),
+    (
+        7,
+        "the state",
+        "gradient is 0 is skipped",
+        (
+            "m[:] = BETA1 * m + (1 - BETA1) * gradient",
+            "m[:] = np.where(gradient, BETA1 * m + (1 - BETA1) * gradient, m)",
+        ),
+        (
+            "v[:] = BETA2 * v + (1 - BETA2) * gradient**2",
+            "v[:] = np.where(gradient, BETA2 * v + (1 - BETA2) * gradient**2, v)",
+        ),
+        ("-= rate", "-= (gradient != 0) * rate"),
+    ),
+    (
+        9,
+        "kl_slots, plain",
+        "By log_var_g: mahalanobis is missing",
+        (" - offset * offset / var_g", ""),
+    ),
+    (
+        9,
+        "kl_slots, plain",
+        "interleaved",
+        (", d + i]", ", 2 * i + 1]"),
+        ("slots[p, 0, i] =", "slots[p, 0, 2 * i] ="),
+        ("slots[p, 1, i] =", "slots[p, 1, 2 * i] ="),
+    ),
+    (13, "batches", "never shuffled", ("[rng.permutation(len(true_pairs))]", "")),
+    (
+        13,
+        "batches",
+        "same order",
+        ("rng.permutation(len", "__import__('copy').deepcopy(rng).permutation(len"),
+    ),
+    (
+        13,
+        "batches",
+        "short batch of each epoch is dropped",
+        ("0, len(shuffled),", "0, len(shuffled) - batch_size + 1,"),
+    ),
+    (13, "batches", "an empty batch", ("0, len(shuffled),", "0, len(shuffled) + 1,")),
+    (13, "batches", "runs 2 epochs", ("range(epochs)", "range(1, epochs)")),
+    (
+        13,
+        "batches",
+        "does not come from `rng`",
+        ("rng.permutation(len", "__import__('numpy').random.permutation(len"),
+    ),
+    (
+        13,
+        "batches",
+        "not made from this batch",
+        ("make_false_pairs(batch))", "make_false_pairs(true_pairs))"),
+    ),
+    (
+        13,
+        "steps",
+        "once an epoch",
+        ("            step(weights, gradient)\n", ""),
+        ("        losses.append", "        step(weights, gradient)\n        losses.append"),
+    ),
+    (
+        13,
+        "steps",
+        "weights became None",
+        ("            step(weights,", "            weights = step(weights,"),
+    ),
+    (
+        13,
+        "steps",
+        "a copy was trained",
+        ("    losses = []", "    losses, weights = [], weights.copy()"),
+    ),
+    (13, "steps", "only its last batch", ("total += loss", "total = loss")),
+    (14, "average", "It is 3 var_f^2", ("np.sum((3 * var_f**2", "np.sum((var_f**2")),
+    (
+        14,
+        "overlap, by log_var_g",
+        "lacks a factor",
+        ("by_joint * var_g / 3 -", "by_joint * var_g -"),
+    ),
+    (
+        14,
+        "through_the_variance",
+        "1 / var is missing",
+        ("d_log_var / np.sqrt(2 + s**2)", "d_log_var * (1 + s / np.sqrt(2 + s**2))"),
+    ),
     (12, "five seeds", "There is no ex12_results.json", ""),
 ]
+
+TOGETHER = {
+    1: (
+        "half_axes",
+        {
+            "2 pi is missing": ("len(log_var) * np.log(2 * np.pi) + ", ""),
+            "2 in the exponent": ("room = 2 *", "room ="),
+            "diameters": (AXES, f"2 * {AXES}"),
+        },
+    ),
+    2: (
+        "kl",
+        {
+            "half is missing": ("0.5 * (", "("),
+            "-d in all": ("- len(mu_f)", "- 1"),
+            "ratio of two sums": ("np.sum(var_f / var_g)", "var_f.sum() / var_g.sum()"),
+        },
+    ),
+    6: (
+        "order_loss",
+        {
+            "dead zone": (" & (false_penalty > 0)", ""),
+            "d_false has the wrong sign": ("-1.0, 0.0", "1.0, 0.0"),
+            "negative cost": ("np.maximum(true - gamma, 0)", "true - gamma"),
+        },
+    ),
+    7: (
+        "the step",
+        {
+            "uphill": ("weight -= ", "weight += "),
+            "under the square root": ("np.sqrt(v_hat) + EPSILON", "np.sqrt(v_hat + EPSILON)"),
+            "m is not stored": ("m[:] =", "m ="),
+        },
+    ),
+    11: (
+        "inside",
+        {
+            "has no abs": ("abs(mu_f - mu_g)", "(mu_f - mu_g)"),
+            "An empty f is not allowed": ("return room_f <= 0", "return False"),
+        },
+    ),
+}
 
 
 @pytest.mark.parametrize("slip", SLIPS, ids=lambda slip: f"{slip[0]}-{slip[2]}")
@@ -244,8 +390,7 @@ def test_a_wrong_answer_gets_its_own_diagnosis_and_no_other(slip, verdicts):
     found = next(iter(verdicts(number, *edits, only=part).values()))
     assert found.status == "wrong" and diagnosis in found.message
     others = {other[2] for other in SLIPS if other[0] == number} - {diagnosis}
-    ends = {"The left end", "The right end"}  # these name the failing case, beside any diagnosis
-    assert not [other for other in others - ends if other in found.message]
+    assert not [other for other in others if other in found.message]
     assert found.message.isascii()
 
 
@@ -253,13 +398,40 @@ def test_a_message_names_the_parameter_the_term_the_slip_and_a_case(verdicts):
     grid = verdicts(4, ("- mahalanobis)", "+ mahalanobis)"))
     assert [verdict.status for verdict in grid.values()] == ["passed"] * 3 + ["wrong"]
     assert grid["by_log_var_g"].message.splitlines() == [
-        "log_det ok; trace ok; mahalanobis has coefficient -1, expected 1.",
-        "If g widens, does the offset cost more, or less?",
+        "mahalanobis has the wrong sign. If g widens, does it cost more, or less?",
         "Redo by hand, for f = N(0, 1) and g = N(1, 4): expected 0.25, got 0.5.",
     ]
 
 
-def test_two_slips_at_once_are_both_named(verdicts):
-    message = verdicts(2, ("0.5 * (", "("), ("- len(mu_f)", "- 1"))["kl"].message
-    assert "half is missing" in message and "-d in all" in message
-    assert "for f = N(0, 1) and g = N(1, 4)" in message
+@pytest.mark.parametrize("number", [1, 2, 6, 7, 11])
+def test_any_two_slips_at_once_are_both_named(number, verdicts):
+    part, slips = TOGETHER[number]
+    for pair in itertools.combinations(slips, 2):
+        message = next(iter(verdicts(number, *map(slips.get, pair), only=part).values())).message
+        assert [diagnosis for diagnosis in slips if diagnosis in message] == list(pair), message
+
+
+@pytest.mark.parametrize(
+    ("number", "part", "edit"),
+    [
+        (
+            1,
+            "log_volume",
+            ("return np.sum(log_var)", "return np.sum(np.sin(log_var) + log_var**3)"),
+        ),
+        (3, "central", ("(function(above) - function(below))", "np.sin(function(above) * h)")),
+        (4, "by_mu_f", ("return (mu_f - mu_g)", "return np.sin(mu_f * mu_g)")),
+        (4, "by_log_var_f", ("np.exp(log_var_f - log_var_g) - 1", "np.sin(log_var_f * mu_g)")),
+        (4, "by_log_var_g", ("1 - trace - mahalanobis", "np.sin(trace * mu_f)")),
+        (6, "order_loss", ("np.sum(true_penalty) +", "np.sum(np.sin(true) * true) +")),
+        (6, "table", ("upstream[:, None, None] * slots", "np.sin(slots)")),
+        (9, "kl_slots, plain", ("0.5 * (trace - 1)", "np.sin(trace)")),
+    ],
+)
+def test_a_strange_answer_gets_no_guess_and_a_short_case_to_redo(
+    number, part, edit, verdicts, monkeypatch
+):
+    monkeypatch.setattr(repairs, "SECONDS", 0.1)
+    message = next(iter(verdicts(number, edit, only=part).values())).message
+    assert "no way that the checker knows" in message or "wrong form" in message
+    assert "Redo by hand" in message and len(re.findall(r"[\d.]+", message)) < 30

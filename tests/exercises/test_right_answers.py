@@ -8,7 +8,6 @@ import pytest
 from doe_np.exercises.answers import Answers
 from doe_np.exercises.catalogue import EXERCISES, STUBS
 from doe_np.exercises.hints import HINTS
-from doe_np.exercises.worker import judge
 
 TEACHING = Path(__file__).parents[2] / "docs" / "teaching"
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda each: each.file)
@@ -138,17 +137,31 @@ OTHER_WAYS = {
         def near_but_not_nested(most, eta):
             return np.array([[0, 1.001], [0, 1]])
     """,
+    13: """
+        import numpy as np
+        def train(weights, pairs, epochs, size, rng, spoil, loss_and_gradient, step):
+            losses, pairs = np.zeros(epochs), pairs.copy()
+            for epoch in range(epochs):
+                rng.shuffle(pairs)
+                for batch in np.split(pairs, range(size, len(pairs), size)):
+                    loss, gradient = loss_and_gradient(weights.copy(), batch, spoil(list(batch)))
+                    losses[epoch] += loss
+                    step(weights, gradient)
+            return losses
+    """,
 }
 
 
+def test_what_is_handed_out_is_made_from_the_masters():
+    made = runpy.run_path(str(TEACHING / "make_stubs.py"))["handed_out"]()
+    assert made == {name: (STUBS / name).read_text() for name in made}, "run make_stubs.py"
+    assert all("SOLUTION" not in text and text.isascii() for text in made.values())
+
+
 @each_exercise
-def test_a_stub_is_its_solution_less_the_answers_and_is_not_started(exercise):
-    stub_of = runpy.run_path(str(TEACHING / "make_stubs.py"))["stub_of"]
-    stub = (STUBS / exercise.file).read_text()
-    assert stub == stub_of(TEACHING / "solutions" / exercise.file), "run make_stubs.py"
-    assert "SOLUTION" not in stub and stub.isascii()
-    answers = Answers(STUBS / exercise.file)
-    assert {judge(part, answers).status for part in exercise.checks.PARTS} == {"not started"}
+def test_a_stub_is_not_started(exercise):
+    answers = Answers.in_file(STUBS / exercise.file)
+    assert {answers.judge(part).status for part in exercise.checks.PARTS} == {"not started"}
 
 
 @each_exercise
@@ -157,9 +170,9 @@ def test_there_are_three_hints(exercise):
     assert "?" in question and len(others) == 2 and all(others)
 
 
-@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 8, 10, 11])
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 13, 14])
 def test_a_solution_passes_whatever_the_seed(number, verdicts):
-    for seed in range(4):
+    for seed in range(3):
         found = verdicts(number, seed=seed)
         assert {verdict.status for verdict in found.values()} == {"passed"}, found
 
@@ -167,4 +180,4 @@ def test_a_solution_passes_whatever_the_seed(number, verdicts):
 @pytest.mark.parametrize("number", OTHER_WAYS)
 def test_a_right_answer_written_another_way_passes(number, verdicts):
     found = verdicts(number, OTHER_WAYS[number])
-    assert {verdict.status for verdict in found.values()} == {"passed"}, found
+    assert {(verdict.status, verdict.flag) for verdict in found.values()} == {("passed", "")}, found

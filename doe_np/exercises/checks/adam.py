@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from doe_np.exercises.answers import Answers, Part, flatten, shown
+from doe_np.exercises.repairs import locate
 from doe_np.exercises.slips import HARMLESS, Case, Slip, close, no_slip, slips_behind
 from doe_np.exercises.verdicts import Mistake
 from doe_np.learning.adam import BETA1, BETA2, EPSILON
@@ -123,6 +124,10 @@ def adam_step(slip: Slip, weights: list[Floats], gradients: list[Floats], state:
                 "The weights did not change. `w = ...` and `weights[i] = ...` make a new array, "
                 "which the model never sees. `w -= step` changes the old one.",
             ),
+            (
+                moved if i == len(weights) - 1 else weight,
+                "Only the last array moves. Is the update outside the loop?",
+            ),
             (weight - moved, "The weight is replaced by the step. Take the step off it."),
             (moved - weight, "The weight is replaced by minus the step. Take the step off it."),
         )
@@ -138,7 +143,10 @@ def adam_step(slip: Slip, weights: list[Floats], gradients: list[Floats], state:
         is_reached = slip(
             True,
             (i == 0, "Only the first array moves. Is there a `return` inside the loop?"),
-            (i == len(weights) - 1, "Only the last array moves. Is the update outside the loop?"),
+            (
+                i == len(weights) - 1,
+                "Only the last array and its state change. Is all the work outside the loop?",
+            ),
         )
         skipped = "An entry whose gradient is 0 is skipped. Its m and v fade, and it moves on."
         is_reached &= slip(True, (gradient != 0, skipped))
@@ -181,11 +189,17 @@ def _diagnosis(answers: Answers) -> Mistake:
     said = slips_behind(found, cases, adam_step) or slips_behind(found, usual, adam_step)
     if not said:
         names, truth = (
-            ("The weights", "state.m", "state.v", "state.t"),
+            ("the weights", "state.m", "state.v", "state.t"),
             adam_step(no_slip, *cases[0]),
         )
         wrong = [name for name, a, b in zip(names, found[0], truth, strict=True) if not close(a, b)]
-        said = [f"Wrong after a fourth step: {', '.join(wrong)}."] if wrong else []
+
+        def is_right() -> bool:
+            return all(close(_left_by(answers, *c), adam_step(no_slip, *c)) for c in usual)
+
+        if wrong:
+            remark = f"Wrong after a fourth step: {', '.join(wrong)}."
+            said = [locate(answers, "adam_step", is_right) or remark]
     for case, left in zip(cases[1:], found[1:], strict=True):
         if not said and not np.isfinite(flatten(left)).all():
             said = [answers.not_finite("adam_step", *case, RATE)]

@@ -4,7 +4,7 @@ A value is integrated numerically, and a gradient is the central difference of t
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from doe_np.densities.divergence import Terms
 from doe_np.densities.formulas import BLOCKS
 from doe_np.densities.gaussians import log_density
 from doe_np.exercises.answers import Answers
+from doe_np.exercises.repairs import locate
 from doe_np.exercises.slips import EASY_PAIRS, Case, Question, Slip, settle_terms
 from doe_np.learning.gradcheck import term_gradients
 from doe_np.support.arrays import Floats
@@ -85,7 +86,8 @@ def check_gradient(
     def ask(*case: Floats, strict: bool = True) -> Floats:
         return answers.call(name, *case, like=case, strict=strict).reshape(4, -1)[position]
 
-    verdict = settle_terms(Question(ask, formula, EASY_PAIRS), cases, gradients)
+    question = Question(ask, formula, EASY_PAIRS, partial(locate, answers, name))
+    verdict = settle_terms(question, cases, gradients)
     if _calls(answers, value_name, lambda: ask(*cases[0])) >= 4:
         answers.flag = f"{name} measures its gradients by calling {value_name}, and derives none"
     return verdict

@@ -83,6 +83,7 @@ def check_inside(answers: Answers) -> None:
     drawn = np.round(rng.uniform([-2, 0.1, -1, 1, 0.01], [2, 2, 1, 5, 0.15], (300, 5)), 2).tolist()
     cases = easy + [((m, a), (n, b), eta) for m, a, n, b, eta in drawn] + [(NARROW, NARROW, 0.05)]
     found, faults = [bool(answers.call("inside", *case, like=True)[0]) for case in cases], []
+    usual = len(cases)
     for case, rule in WITH_EMPTY_SETS.items():
         try:
             found.append(bool(answers.call("inside", *case, like=True)[0]))
@@ -93,7 +94,10 @@ def check_inside(answers: Answers) -> None:
         if said != inside(no_slip, f, g, eta):
             ends = (mu + half_axes(np.log([var]), np.log(eta)) * [-1, 1] for mu, var in (f, g))
             sets = "the level sets are " + " and ".join(map(shown, ends))
-            faults[:0] = slips_behind(found, cases, inside, operator.eq)
+            for some in (slice(None), slice(usual)):  # empty sets may go wrong in their own way
+                if named := slips_behind(found[some], cases[some], inside, operator.eq):
+                    faults[:0] = named
+                    break
             faults.append(
                 f"Redo by hand, for f = N{f}, g = N{g} and eta = {eta}: "
                 f"{WITH_EMPTY_SETS.get((f, g, eta), sets)}. You said {said}."

@@ -72,15 +72,20 @@ def add_up(slip: Slip, pairs: Ints, slots: Floats, concept_count: int) -> Floats
         (slots * [[1], [0]], "Only side 0 of each pair is added. g has a slot too."),
         (slots * [[0], [1]], "Only side 1 of each pair is added. f has a slot too."),
         (slots * (place < len(slots) - 1), "The last pair is lost. Do your chunks cover them all?"),
+        (
+            slots * (pairs != np.column_stack([pairs[:, 0] - 1, pairs[:, 0]]))[:, :, None],
+            "A pair of a concept with itself loses its second slot. Is there an elif?",
+        ),
         (slots[:, ::-1], "Each concept gets the other side's slot."),
         (slots[:, [0, 0]], "Both concepts get slot 0."),
         (slots + slots[:, ::-1], "Each concept gets both slots of its pair."),
         (slots * (column < len(column) / 2), "Only the first d of the 2 d columns are added."),
     )
-    totals, last = np.zeros((2, concept_count, slots.shape[2]))
+    totals, last, last_by_side = np.zeros((3, concept_count, slots.shape[2]))
     np.add.at(totals, pairs, slots)
-    last[pairs] = slots
-    return slip(totals, (last, "Each slot overwrites the total. It needs +=, and not =."))
+    last[pairs], last_by_side[pairs.T] = slots, slots.swapaxes(0, 1)
+    overwrites = "Each slot overwrites the total. It needs +=, and not =."
+    return slip(totals, (last, overwrites), (last_by_side, overwrites))
 
 
 TRUTHS: dict[str, Any] = {"kl_slots": kl_slots, "add_up": add_up}
@@ -112,7 +117,7 @@ def _batch(answers: Answers, name: str, count: int) -> Case:
     """Most of its pairs share one root, as in a real hierarchy."""
     rng, concept_count, d = answers.rng, 9, 3
     pairs = rng.integers(1, concept_count - 1, (count, 2), np.int64)
-    pairs[count // 4 :, 1] = 0
+    pairs[count // 4 :, 1], pairs[0] = 0, 1
     if name == "kl_slots":
         return pairs, rng.normal(size=(concept_count, d)), rng.uniform(-1, 1, (concept_count, d))
     return pairs, rng.normal(size=(count, 2, 2 * d)), concept_count
@@ -152,7 +157,8 @@ def check_plain(answers: Answers, name: str) -> None:
 
     cases = [_batch(answers, name, 13)]
     if name == "kl_slots":
-        if_memory_holds(0).settle(cases, lambda found: _faults_of_blocks(found, *cases[0]))
+        by_blocks = if_memory_holds(0)._replace(locate=lambda is_right: "")
+        by_blocks.settle(cases, lambda found: _faults_of_blocks(found, *cases[0]))
     else:
         if_memory_holds(0).settle(cases)
     if not if_memory_holds(7).is_right(cases):
@@ -277,6 +283,8 @@ def check_timing(answers: Answers) -> None:
         why = "That includes the compiling, and is not divided by the number of calls."
     elif calls > 2 and close(found, 0.002 * round(found / 0.002)) and 0 < found < 3:
         why = "That is the time for all the calls. Divide by their number."
+    elif calls > 2 and close(found, 0.002 * calls / 2):
+        why = "Each call is timed from the very start, so the times pile up. Read the clock afresh."
     elif found < 0:
         why = "The time is negative. Take the start from the end."
     elif not calls:

@@ -164,6 +164,7 @@ def kl(slip: Slip, mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Flo
     )
     log_det = _log_det(slip, *logs)
     rest = _trace(slip, var_f, var_g) + _mahalanobis(slip, mu_f, var_f, mu_g, var_g) + constant
+    each = logs[1] - logs[0] + (var_f + (mu_f - mu_g) ** 2) / var_g - 1
     return slip(
         (log_det + rest) / 2,
         (log_det + rest, "The half is missing: Eq. 3 gives 2 KL."),
@@ -177,6 +178,10 @@ def kl(slip: Slip, mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Flo
         (
             log_det + rest - constant / 2,
             "The half multiplies only the constant. It needs brackets round all four terms.",
+        ),
+        (
+            each @ 0.5 ** np.arange(d, 0, -1),
+            "The total is halved inside the loop, so the early dimensions are halved many times.",
         ),
         (-(log_det + rest) / 2, "The sign of the whole answer is wrong. KL is never negative."),
     )

@@ -14,6 +14,8 @@ from doe_np.learning.gradcheck import term_gradients
 from doe_np.support.arrays import Floats
 
 SUMMED = "Every entry has the sum over the dimensions. Each has only its own derivative."
+POWER_RULE = "exp(x) is differentiated like a power, with x brought down. Its slope is just exp(x)."
+WHOLE = "Every dimension gets the whole of mahalanobis, summed. Each has only its own part."
 KEPT = "The constant, -1, is carried into the derivative. A constant's derivative is 0."
 
 
@@ -96,7 +98,12 @@ def by_a_log_variance(
         (1 / ratio, "trace is upside down. It is var_f / var_g."),
         (2 * ratio, "trace is doubled. Does KL's half reach it?"),
         (var_f * var_g, "trace multiplies by var_g, and should divide."),
-        (ratio * logs["fg".index(of)], "exp(x) is differentiated as x exp(x). It is just exp(x)."),
+        (ratio * logs["fg".index(of)], POWER_RULE),
+        (ratio * logs["fg".index(of)] / np.e, POWER_RULE),
+        (
+            np.exp(logs[0] / logs[1]),
+            "trace is exp of a ratio of logs. It is exp of their difference.",
+        ),
         (ratio.sum() + 0 * ratio, "Every dimension gets the whole trace. Each has its own part."),
     )
     far = offset**2 / var_g
@@ -119,7 +126,10 @@ def by_a_log_variance(
             (2 * offset / var_g, "mahalanobis is differentiated by the mean. Hold that still."),
             ((mu_f**2 - mu_g**2) / var_g, "Each mean is squared, and not their difference."),
             (offset**2 / var_f, "mahalanobis is divided by var_f, and should be by var_g."),
-            (offset @ offset / var_g, "Every dimension gets the whole squared distance."),
+            (offset @ offset / var_g, WHOLE),
+            (far.sum() + 0 * far, WHOLE),
+            (far * logs[1], POWER_RULE),
+            (far * logs[1] / np.e, POWER_RULE),
         )
     gradient = (log_det + trace + mahalanobis) / 2
     by_variance = f"by var_{of}, not by log_var_{of}. What is d var_{of} / d log_var_{of}?"

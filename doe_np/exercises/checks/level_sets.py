@@ -95,6 +95,7 @@ def half_axes(slip: Slip, log_var: Floats, eta: float) -> Floats:
             "The peak's height adds the variances. A determinant multiplies them.",
         ),
         (np.mean(logs), "The peak's height averages log_var, and should sum it."),
+        (logs[-1], "The peak's height has only the last variance. Does a loop overwrite it?"),
         (np.sum(logs) / 2, "The peak's height takes the root of the variances twice."),
         (logs, "The peak's height uses only this axis's variance. It depends on them all."),
     )
@@ -117,6 +118,7 @@ def half_axes(slip: Slip, log_var: Floats, eta: float) -> Floats:
             "The normalising constant is missing, so eta is taken as a share of the peak. A broad "
             "density has a low peak, not one of 1.",
         ),
+        (-(LOG_2PI + logs[-1]) / 2, "The peak has only the last dimension's factor. Multiply all."),
         (
             -(LOG_2PI + logs) / 2,
             "Each axis is treated as a density of its own. The peak's height depends on them all.",
@@ -132,6 +134,7 @@ def half_axes(slip: Slip, log_var: Floats, eta: float) -> Floats:
     )
     drop = slip(
         log_peak - np.log(eta),
+        (log_peak / np.log(eta), "The log of a ratio is a difference of logs, not their ratio."),
         (log_peak - eta, "eta is used where its logarithm is needed."),
         (np.log(eta) - log_peak, "log(eta / peak) has the wrong sign. The peak is the greater."),
         (log_peak + np.log(eta), "log(eta) is added to the peak's log, and should be taken away."),
@@ -191,8 +194,6 @@ def _cases(answers: Answers, least_eta: float, most_eta: float) -> list[Case]:
 
 def check_axes(answers: Answers) -> None:
     def density_at_a_tip(found: Floats) -> str:
-        if not found.any():
-            return "Every region is called empty. Does your test compare log(peak) with log(eta)?"
         log_var, eta = next(case for case in cases[::-1] if not question.is_right([case]))
         tips = np.diag(question.ask(log_var, eta, strict=False))
         heights = np.exp(gaussians.log_density(tips, np.zeros(len(log_var)), log_var))
@@ -201,6 +202,9 @@ def check_axes(answers: Answers) -> None:
     question, cases = _axes_question(answers), _cases(answers, 1e-4, 1e-2)
     if question.is_right(cases):
         return question.settle(cases)
+    if not any(question.ask(*case, strict=False).any() for case in cases):
+        why = "Every region is called empty. Does your test compare log(peak) with log(eta)?"
+        raise Mistake(f"{why}\n{question.to_redo(cases)}")
     # Empty regions can show a second slip, but only if the answer runs on them in a known way.
     with_empty = cases + _cases(answers, 2, 30)
     with suppress(Mistake):

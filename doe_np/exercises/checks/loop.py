@@ -12,6 +12,10 @@ from doe_np.support.arrays import Floats, Ints
 
 PAIRS, BATCH_SIZE, EPOCHS = 14, 4, 3  # so the last batch of each epoch is short
 TRUE_PAIRS = np.column_stack([np.arange(PAIRS), PAIRS + np.arange(PAIRS)])
+EMPTY = (
+    "Does a slice end at batch_size, and not at start + batch_size? Or is there one batch too "
+    "many, when batch_size divides n?"
+)
 FALSE = 100  # added to a true pair, it makes a false one that shows where it came from
 
 
@@ -69,9 +73,7 @@ class Run:
 
 def _pairs(pairs: Any, receiver: str) -> Ints:
     if not np.size(pairs):
-        raise Mistake(
-            f"{receiver} was given an empty batch. Is there one too many, if batch_size divides n?"
-        )
+        raise Mistake(f"{receiver} was given an empty batch. {EMPTY}")
     if np.shape(pairs)[1:] != (2,):
         raise Mistake(
             f"{receiver} was given shape {np.shape(pairs)}, and takes pairs, (n, 2). Were those "
@@ -99,6 +101,10 @@ def _faults_of_batches(run: Run) -> Iterator[str]:
         return
     elif sizes == [4, 4, 3, 3] * EPOCHS:
         yield "np.array_split evens the batches out. All but the last should have batch_size pairs."
+    elif sizes == [3, 3, 3, 2] * EPOCHS:
+        yield "Each full batch is one pair short. A slice already leaves out its end."
+    elif sizes == [5, 5, 5, 2] * EPOCHS:
+        yield "The slices have the wrong end. A batch runs from start to start + batch_size."
     elif sizes == [5, 5, 4] * EPOCHS:
         yield "There are too few batches, and they are too large. Each has at most batch_size."
     elif sizes == [PAIRS] * len(sizes):
@@ -157,7 +163,7 @@ def _faults_of_losses(run: Run) -> Iterator[str]:
     if not run.seen or len(run.seen) % EPOCHS:
         return  # the batches are wrong, and that has been said
     each = np.array([[seen.loss for seen in epoch] for epoch in run.epochs])
-    totals = each.sum(axis=1)
+    totals, sizes = each.sum(axis=1), [len(seen.true) for seen in run.epochs[0]]
     if close(run.returned, totals) and np.ndim(run.returned) == 1:
         return
     slips = [
@@ -170,6 +176,11 @@ def _faults_of_losses(run: Run) -> Iterator[str]:
             np.cumsum(each, axis=1),
             "The running total is recorded after every batch, not each epoch.",
         ),
+        (
+            np.sum(each * sizes, axis=1),
+            "Each loss is multiplied by its batch's size. Just add them.",
+        ),
+        (np.sum(each / sizes, axis=1), "Each loss is divided by its batch's size. Just add them."),
         (totals[-1], "Only the last epoch's loss is returned. Give a list of them all."),
     ]
     known = (why for wrong, why in slips if close(run.returned, wrong))

@@ -30,10 +30,12 @@ PROBES = {
 ON_D = (
     "A false pair's margin is measured on D. It should be on the penalty, which is less by gamma."
 )
+WHOLE_D = "Above gamma, the penalty is taken to be all of D. It is D - gamma."
 MEAN = "That averages each kind of pair. Eq. 7 is a sum."
 MEAN_OF_ALL = "That divides by the number of pairs. Eq. 7 is a sum."
 SQUARES = "The costs are squared. Eq. 7 adds them as they are."
 NO_GAMMA = "gamma is not taken off a true pair's D. The first gamma is free."
+SUMMED = "The margin is set against the sum of the false penalties. Each pair has its own."
 EXCHANGED = "gamma and margin have changed places."
 RANKING = "That is Eq. 1, which compares each false pair with a true one. Eq. 7 adds them apart."
 
@@ -56,7 +58,7 @@ def value(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float) 
         (true + gamma, "gamma is added to a true pair's D, and should be taken off."),
         (true - gamma, "A true pair below gamma has a negative cost. Its penalty stops at 0."),
         (abs(true - gamma), "A true pair below gamma pays: an abs stands where max(.., 0) should."),
-        (true * (true > gamma), "A true pair above gamma pays all its D, and not D - gamma."),
+        (true * (true > gamma), WHOLE_D),
         (np.minimum(true - gamma, 0), "A true pair's penalty takes a minimum, not a maximum."),
         (np.maximum(gamma - true, 0), "A true pair's penalty has gamma - D, for D - gamma."),
         (np.maximum(true, gamma), "A true pair pays max(D, gamma), and not max(D - gamma, 0)."),
@@ -72,6 +74,7 @@ def value(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float) 
     penalty = slip(
         np.maximum(false - gamma, 0),
         (false, ON_D),
+        (false * (false > gamma), WHOLE_D),
         (
             false - gamma,
             "A false pair below gamma costs more than the margin. Its penalty stops at 0 too.",
@@ -98,7 +101,7 @@ def value(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float) 
         ),
         (
             np.maximum(margin - penalty.sum(), 0),
-            "The margin is set against the sum of the false penalties. Each pair has its own.",
+            SUMMED,
         ),
         (penalty, "A false pair pays its penalty, as if it were true. The margin is missing."),
         (-penalty, "The false penalties are subtracted, with no margin to stop at."),
@@ -149,6 +152,8 @@ def d_false(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float
         ),
     )
     is_pushed = (false > -np.inf) & is_above & is_short & _reached(slip, false, true, false)
+    summed = np.maximum(false - gamma, 0).sum() < margin
+    is_pushed = slip(is_pushed, ((false > gamma) & summed, SUMMED))
     slope = slip(
         1,
         (gamma + margin - false, "d_false is the cost itself. It should be its slope, -1."),
@@ -174,11 +179,21 @@ def check_loss(answers: Answers) -> None:
         (rng.permutation(every_stretch[1:]), every_stretch, 1.5, 4.5),
     ]
     cases.append((every_stretch[:4], every_stretch[4::-1], 1.5, 9.5))  # all far short of the margin
-    found = [np.split(question.ask(*case), [1, 1 + len(case[0])]) for case in cases]
-    said = []
+    found, said = [], []
+    for case in cases:
+        try:
+            found.append(np.split(question.ask(*case), [1, 1 + len(case[0])]))
+        except Mistake as mistake:
+            if len(case[0]) == 1:
+                raise
+            # It runs on one pair of each kind, and those may show why it does not on more.
+            cases, said = cases[: len(found)], [str(mistake)]
+            break
     for (name, piece), answered in zip(PIECES.items(), zip(*found, strict=True), strict=True):
         if not close(answered, [piece(no_slip, *case) for case in cases]):
-            said += slips_behind(answered, cases, piece) or [f"{name} is wrong, in no known way."]
+            said += slips_behind(answered, cases, piece) or [
+                question.unexplained(cases, f"{name} is wrong, in no way that the checker knows.")
+            ]
     # After one of these, the gradients differ in more ways than are worth listing.
     said = [why for why in said if why in (RANKING, EXCHANGED)] or said
     if said:
@@ -264,6 +279,8 @@ def check_table(answers: Answers) -> None:
     }
     apart = case((0, 3), (5, 1), (2, 6), (4, 7))
     repeats = [case((0, 3), (1, 3), (3, 2), (4, 5)), case((0, 1), (0, 2), (0, 1), (3, 4))]
+    if len(np.atleast_1d(answers.run("table_gradient", *case(*apart[0])))) == apart[0].max() + 1:
+        raise Mistake("The table is sized by the largest concept in `pairs`. Use concept_count.")
     Question.of(answers, "table_gradient", table_gradient, easy).settle([apart, *repeats])
 
 

@@ -164,6 +164,13 @@ def s4(slip: Slip, children: Children, A: dict[str, set[str]]) -> set[tuple[str,
     return slip(made, (turned, "Every pair is (u, v). It should be (v, u), which says v is a u."))
 
 
+def _fault_of(pair: tuple[str, ...], A: dict[str, set[str]]) -> str:
+    v, u = pair
+    return f"s4 gave {pair}, which " + (
+        "is true: v is in A(u)" if v in A.get(u, ()) else "S4 cannot"
+    )
+
+
 def check_s4(answers: Answers) -> None:
     check_family(answers)
     cases, found, faults = list(map(_graph, GRAPHS)), [], []
@@ -182,7 +189,7 @@ def check_s4(answers: Answers) -> None:
             legal = s4(no_slip, children, A)
             if pairs != legal:
                 example = (
-                    f"s4 gave {min(pairs - legal)}, which S4 cannot"
+                    _fault_of(min(pairs - legal), A)
                     if pairs - legal
                     else f"in {DRAWS} draws s4 never gave {min(legal - pairs)}, which is legal"
                 )

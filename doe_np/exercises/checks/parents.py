@@ -6,11 +6,12 @@ import numpy as np
 
 from doe_np.exercises.answers import Answers, Part
 from doe_np.exercises.given import kl_gradients
-from doe_np.exercises.slips import Question, Slip
+from doe_np.exercises.slips import UNKNOWN, Question, Slip, close
 from doe_np.exercises.verdicts import Mistake
 from doe_np.support.arrays import Floats
 
 MU, VAR = np.array([0.5, -1.0, 1.0]), np.array([0.5, 0.1, 0.1])
+MOVED = "The children move too. If they may, all collapse into one Gaussian. Move entry 0 alone."
 LENT = ("kl_gradients",)
 SECOND_THOUGHTS = {  # by whether KL is reversed, and the variance that was predicted
     (False, 0.1): "That only averages the children's variances. Would so narrow a g cover either?",
@@ -74,10 +75,7 @@ def step(slip: Slip, mu: Floats, log_var: Floats, rate: float, reverse: bool) ->
         (-rate, "That step goes uphill. A gradient points to where the cost rises."),
         (1, "The gradient is not multiplied by the rate."),
     )
-    moved = (
-        "The children move too. If they may, all collapse into one Gaussian. Move entry 0 alone."
-    )
-    others = slip(0 * theirs, (theirs, moved), (0 * theirs + total[:, None], moved))
+    others = slip(0 * theirs, (theirs, MOVED), (0 * theirs + total[:, None], MOVED))
     stepped = table - rate * np.column_stack([total, others])
     one_by_one = table.copy()
     for child in table.T[1:]:
@@ -107,7 +105,11 @@ def check_step(answers: Answers, reverse: bool) -> str:
             reverse,
         )
     }
-    Question.of(answers, "step", lambda *given: tuple(step(*given)), easy).settle(cases)
+
+    def explain(found: Floats) -> str:
+        return UNKNOWN if close(found[[1, 2, 4, 5]], np.array(cases[0][:2])[:, 1:]) else MOVED
+
+    Question.of(answers, "step", lambda *given: tuple(step(*given)), easy).settle(cases, explain)
     mu, log_var = MU, np.log(VAR)
     for _ in range(300):
         mu, log_var = map(np.asarray, answers.run("step", mu, log_var, 0.04, reverse))

@@ -16,6 +16,7 @@ from doe_np.exercises.slips import (
     Case,
     Question,
     Slip,
+    close,
     in_general,
     isolate,
     random_pairs,
@@ -61,6 +62,9 @@ def check_value(answers: Answers, name: str) -> None:
         logs = np.array([log_var_f, log_var_g])
         log_var_f, log_var_g = slip(logs, (2 * logs, SQUARED), (logs / 2, ROOTED))
         each = piece.value(mu_f, log_var_f, mu_g, log_var_g)
+        if piece.unscaled:
+            lost = "A power of a Gaussian is taken to be a density. It has a constant in front."
+            each = slip(each, (piece.unscaled(mu_f, log_var_f, mu_g, log_var_g), lost))
         if piece.inside:
             var_f, offset = np.exp(log_var_f), mu_f - mu_g
             below, middle, above = (
@@ -151,7 +155,15 @@ def check_loss(answers: Answers) -> None:
     }
     spread = np.array([0.5, 1.3, 3.2, 8.4, 20.1, 55.0])  # on both sides of every kink
     case = (spread[:5] + answers.rng.uniform(0, 0.4, 5), spread + answers.rng.uniform(0, 0.4, 6))
-    Question.of(answers, "own_loss", formula, easy).settle([case, *easy.values()])
+    question = Question.of(answers, "own_loss", formula, easy)
+
+    def explain(found: Floats) -> str:
+        loss, d_true, d_false = question.truth(*case)
+        parts = {"the loss": (found[:1], loss), "d_true": (found[1:6], d_true)}
+        parts["d_false"] = (found[6:12], d_false)
+        return f"Wrong: {', '.join(name for name, both in parts.items() if not close(*both))}."
+
+    question.settle([case, *easy.values()], explain)
 
 
 PARTS = [

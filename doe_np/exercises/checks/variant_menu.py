@@ -21,6 +21,7 @@ class Piece(NamedTuple):
     words: str
     value: Callable[..., Floats]
     inside: Callable[..., Floats] | None = None  # for an average, what is averaged
+    unscaled: Callable[..., Floats] | None = None  # for an overlap, if each power were a density
 
 
 class Variant(NamedTuple):
@@ -97,8 +98,13 @@ def _overlaps(c: int, p: int, q: int) -> list[Piece]:
             f, g = on_the_grid(mu_f, log_var_f), on_the_grid(mu_g, log_var_g)
             return outside(integral(f**p * g**q), integral(f**2))
 
+        def unscaled(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Floats) -> Floats:
+            f, g = on_the_grid(mu_f, log_var_f), on_the_grid(mu_g, log_var_g)
+            both = integral(f**p * g**q) / (integral(f**p) * integral(g**q))
+            return outside(both, integral(f**2))
+
         product = f"integral of f(x)^{p} g(x)^{q} dx".replace("^1", "")
-        return Piece(words.format(product), value)
+        return Piece(words.format(product), value, unscaled=unscaled)
 
     return [
         of(f"-{c} log({{}})", lambda both, own: -c * np.log(both)),
