@@ -5,14 +5,14 @@ and the kind of change, and leaves the change itself to the student.
 """
 
 import ast
-import copy
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from types import CodeType
 from typing import TypeGuard
 
 from doe_np.exercises.answers import Answers
-from doe_np.exercises.verdicts import Mistake
 
 SECONDS = 2.0  # a long function has more changes than are worth waiting for
 OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div)
@@ -21,28 +21,51 @@ Change = tuple[ast.expr, str]  # what to put in a node's place, and what to say 
 
 def locate(answers: Answers, name: str, is_right: Callable[[], bool]) -> str:
     """A sentence on where the function `name` goes wrong, or else an empty one."""
-    original, deadline = answers.function(name), time.monotonic() + SECONDS
-    if not (tree := _definition(answers, original)):
+    original = answers.function(name)
+    tree = _definition(answers, original)
+    # A change to a `while` could make it endless.
+    if not tree or any(isinstance(node, ast.While) for node in ast.walk(tree)):
         return ""
-    filename, nodes = original.__code__.co_filename, list(ast.walk(tree))
-    if any(isinstance(node, ast.While) for node in nodes):  # a change could make it endless
-        return ""
-    variables = list(original.__code__.co_varnames)
+    filename, deadline = original.__code__.co_filename, time.monotonic() + SECONDS
+    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
     try:
-        for changes in (_of_form, _of_value, _of_something_missing):  # the most telling first
-            for node in filter(_is_a_value, nodes[::-1]):  # and the innermost
-                for new, sentence in changes(node, variables):
-                    if time.monotonic() > deadline:
-                        return ""
-                    changed = ast.fix_missing_locations(copy.deepcopy(tree, {id(node): new}))
-                    exec(compile(ast.Module([changed], []), filename, "exec"), answers.names)
-                    with suppress(Mistake):
-                        if is_right():
-                            where = answers.script.at(filename, node.lineno)
-                            return f"{where}One change here makes it right. {sentence}"
+        for node, new, sentence in _changes(tree, list(original.__code__.co_varnames)):
+            if time.monotonic() > deadline:
+                break
+            # Most changes are nonsense, and fail in any way at all.
+            with suppress(Exception), warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                exec(_compiled(tree, parents[node], node, new, filename), answers.names)
+                if is_right():
+                    where = answers.script.at(filename, node.lineno)
+                    return f"{where}One change here makes it right. {sentence}"
     finally:
         answers.names[name] = original
     return ""
+
+
+def _changes(tree: ast.AST, variables: list[str]) -> Iterator[tuple[ast.expr, ast.expr, str]]:
+    """The most telling kinds of change come first, and the innermost places."""
+    nodes = list(filter(_is_a_value, ast.walk(tree)))[::-1]
+    for kind in (_of_form, _of_value, _of_something_missing):
+        yield from ((node, *change) for node in nodes for change in kind(node, variables))
+
+
+def _compiled(
+    tree: ast.FunctionDef, parent: ast.AST, old: ast.expr, new: ast.expr, filename: str
+) -> CodeType:
+    """The function with one node replaced. The tree is put back as it was."""
+    fields = dict(ast.iter_fields(parent))
+    ast.fix_missing_locations(ast.copy_location(new, old))
+    for name, value in fields.items():
+        if isinstance(value, list):
+            setattr(parent, name, [new if each is old else each for each in value])
+        elif value is old:
+            setattr(parent, name, new)
+    try:
+        return compile(ast.Module([tree], []), filename, "exec")
+    finally:
+        vars(parent).update(fields)
 
 
 def _definition(answers: Answers, function: Callable[..., object]) -> ast.FunctionDef | None:

@@ -141,8 +141,10 @@ class Question(NamedTuple):
             raise Mistake("\n".join(faults))
 
     def unexplained(self, cases: Sequence[Case], remark: str) -> str:
-        """The place at fault if one can be found, and otherwise this remark."""
-        return self.locate(lambda: self.is_right(cases)) or remark
+        """This remark, and the place at fault if one can be found."""
+        if not (place := self.locate(lambda: self.is_right(cases))):
+            return remark
+        return place if UNKNOWN in remark else f"{remark}\n{place}"
 
     def is_right(self, cases: Iterable[Case]) -> bool:
         return all(close(self.ask(*case, strict=False), self.truth(*case)) for case in cases)

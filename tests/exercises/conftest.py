@@ -31,7 +31,7 @@ def altered(solved):
 
     def alter(number, *edits):
         path = solved / EXERCISES[number - 1].file
-        source = path.read_text()
+        source = (SOLUTIONS / path.name).read_text()
         for edit in edits:
             if isinstance(edit, str):
                 source += "\n" + textwrap.dedent(edit)

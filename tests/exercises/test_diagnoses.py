@@ -385,7 +385,8 @@ TOGETHER = {
 
 
 @pytest.mark.parametrize("slip", SLIPS, ids=lambda slip: f"{slip[0]}-{slip[2]}")
-def test_a_wrong_answer_gets_its_own_diagnosis_and_no_other(slip, verdicts):
+def test_a_wrong_answer_gets_its_own_diagnosis_and_no_other(slip, verdicts, monkeypatch):
+    monkeypatch.setattr(repairs, "SECONDS", 60)  # so that a busy machine finds the same
     number, part, diagnosis, *edits = slip
     found = next(iter(verdicts(number, *edits, only=part).values()))
     assert found.status == "wrong" and diagnosis in found.message

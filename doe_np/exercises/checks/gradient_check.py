@@ -40,6 +40,7 @@ def central_differences(
             ((x, x), f"The two nudges land in one array, and undo each other. {ONE_ARRAY}"),
         )
         rise = function(above) - function(below)
+        one_way = f"That is a one-sided difference, from x. Go both ways. {ONE_SIDED}"
         rise = slip(
             rise,
             (-rise, "The sign is wrong: take the value below from the value above."),
@@ -47,6 +48,8 @@ def central_differences(
         )
         gradients[i] = slip(
             rise / (2 * h),
+            ((function(above) - function(x)) / h, one_way),
+            ((function(x) - function(below)) / h, one_way),
             (rise / h, "It divides by h. How far apart are x + h and x - h?"),
             (rise / 2 * h, "That multiplies by h. `/ 2 * h` needs brackets: `/ (2 * h)`."),
             (rise / 2, "It is never divided by h, the size of the nudge."),

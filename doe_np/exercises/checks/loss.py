@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from doe_np.exercises.answers import Answers, Part
-from doe_np.exercises.slips import Case, Question, Slip, close, no_slip, slips_behind
+from doe_np.exercises.slips import UNKNOWN, Case, Question, Slip, close, no_slip, slips_behind
 from doe_np.exercises.verdicts import Mistake
 from doe_np.support.arrays import Floats, Ints
 
@@ -111,7 +111,9 @@ def value(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float) 
         (0, "The false pairs are left out of the loss."),
     )
     total = sum(np.sum(x) * _scale(slip, np.size(x), true, false) for x in (pulls, pushes))
-    ranking = np.maximum(margin + np.maximum(true - gamma, 0).mean() - penalty, 0).sum()
+    ranking = np.maximum(
+        margin + np.resize(np.maximum(true - gamma, 0), len(false)) - penalty, 0
+    ).sum()
     return slip(total, (ranking, RANKING))
 
 
@@ -164,7 +166,7 @@ def d_false(slip: Slip, true: Floats, false: Floats, gamma: float, margin: float
     return _scale(slip, len(false), true, false) * sign * slope * is_pushed
 
 
-PIECES = {"The loss": value, "d_true": d_true, "d_false": d_false}
+PIECES = {"the loss": value, "d_true": d_true, "d_false": d_false}
 
 
 def order_loss(slip: Slip, *case: Any) -> tuple[Any, ...]:
@@ -192,10 +194,10 @@ def check_loss(answers: Answers) -> None:
     for (name, piece), answered in zip(PIECES.items(), zip(*found, strict=True), strict=True):
         if not close(answered, [piece(no_slip, *case) for case in cases]):
             said += slips_behind(answered, cases, piece) or [
-                question.unexplained(cases, f"{name} is wrong, in no way that the checker knows.")
+                question.unexplained(cases, f"{UNKNOWN} Look at {name}.")
             ]
-    # After one of these, the gradients differ in more ways than are worth listing.
-    said = [why for why in said if why in (RANKING, EXCHANGED)] or said
+        if {RANKING, EXCHANGED} & set(said):  # then the gradients differ in too many ways to list
+            break
     if said:
         raise Mistake("\n".join([*dict.fromkeys(said), question.to_redo(cases)]))
 

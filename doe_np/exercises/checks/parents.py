@@ -6,7 +6,7 @@ import numpy as np
 
 from doe_np.exercises.answers import Answers, Part
 from doe_np.exercises.given import kl_gradients
-from doe_np.exercises.slips import UNKNOWN, Question, Slip, close
+from doe_np.exercises.slips import Question, Slip, close
 from doe_np.exercises.verdicts import Mistake
 from doe_np.support.arrays import Floats
 
@@ -105,11 +105,12 @@ def check_step(answers: Answers, reverse: bool) -> str:
             reverse,
         )
     }
-
-    def explain(found: Floats) -> str:
-        return UNKNOWN if close(found[[1, 2, 4, 5]], np.array(cases[0][:2])[:, 1:]) else MOVED
-
-    Question.of(answers, "step", lambda *given: tuple(step(*given)), easy).settle(cases, explain)
+    question = Question.of(answers, "step", lambda *given: tuple(step(*given)), easy)
+    children = question.ask(*cases[0], strict=False).reshape(2, -1)[:, 1:]
+    if close(children, np.array(cases[0][:2])[:, 1:]):
+        question.settle(cases)
+    else:
+        question._replace(locate=lambda is_right: "").settle(cases, lambda found: MOVED)
     mu, log_var = MU, np.log(VAR)
     for _ in range(300):
         mu, log_var = map(np.asarray, answers.run("step", mu, log_var, 0.04, reverse))
