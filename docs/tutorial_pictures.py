@@ -50,7 +50,7 @@ def primer():
     ax.vlines(1, 0, density.max(), color=INK, ls=":")
     ax.annotate("", (3, 0.121), (1, 0.121), arrowprops={"arrowstyle": "<->", "color": RED, "lw": 2})
     ax.text(3.2, 0.123, "one standard deviation, 2", color=RED)
-    ax.text(-5.8, 0.09, "95% of the mass is shaded", color=BLUE)
+    ax.text(-5.8, 0.09, "95% of the mass\nis shaded", color=BLUE)
     ax.set(xlabel="x", ylabel="density", ylim=(0, 0.22), xticks=range(-5, 8, 2))
     figure.set_figheight(2.8)
     return figure

@@ -66,7 +66,7 @@ class Answers:
     def in_file(cls, path: Path, fatal: Collection[int] = (), seed: int = 0) -> "Answers":
         """Run a .py file here and now, less the statements at these places."""
         answers = cls.awaiting(path, seed)
-        for place, statement in enumerate(answers.script.statements(())):
+        for place, statement in enumerate(answers.script.statements()):
             if place not in fatal:
                 answers.execute(statement)
         return answers

@@ -38,7 +38,7 @@ def check(exercise: Exercise, path: Path, options: Options) -> Result:
         return Result(exercise, [Verdict(MISSING, f"There is no {path.name}.")] * count)
     try:
         script = read_script(path)
-        script.statements(exercise.functions)
+        script.statements()
     except Mistake as mistake:
         return Result(exercise, [Verdict(WRONG, str(mistake), str(mistake))] * count)
     picture = path.with_name(f"ex{exercise.number:02}_picture.png") if options.draw else None

@@ -1,30 +1,21 @@
 """A student's file or notebook as statements, so that a bad one costs only itself."""
 
 import ast
-import dis
 import json
 import re
-import types
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from doe_np.exercises.catalogue import BLANK
+from doe_np.exercises.catalogue import Exercise
+from doe_np.exercises.cells import answer_to
+from doe_np.exercises.statements import Statement
 from doe_np.exercises.verdicts import Mistake
 
 MOST_BYTES = {".py": 1_000_000, ".ipynb": 50_000_000}  # a notebook also holds its pictures
 MOST_SYNTAX_ERRORS = 50
 OPENS_A_BLOCK = re.compile(r"(def|class|if|elif|else|for|while|with|try|except|finally)\b")
-
-
-class Statement(NamedTuple):
-    """One that is not indented, with all that is indented under it."""
-
-    defines: set[str]
-    code: types.CodeType | None = None
-    fault: str = ""  # if it has no code, why
-    is_blank: bool = False  # a function as the stub had it
 
 
 class Script(NamedTuple):
@@ -50,10 +41,14 @@ class Script(NamedTuple):
                 return self.at(filenames[name], int(line))
         return self.at(None, None)
 
-    def statements(self, wanted: Collection[str]) -> list[Statement]:
-        """All of a file's. Of a notebook's, those that the `wanted` functions need."""
+    @property
+    def is_notebook(self) -> bool:
+        return self.name.lower().endswith(".ipynb")
+
+    def statements(self, exercise: Exercise | None = None) -> list[Statement]:
+        """All of them. But of a notebook's, only those that the answer to an `exercise` needs."""
         found = [each for filename in self.texts for each in _statements(self, filename)]
-        return _needed(found, set(wanted)) if self.name.lower().endswith(".ipynb") else found
+        return answer_to(exercise, found) if exercise and self.is_notebook else found
 
 
 def read_script(path: Path) -> Script:
@@ -83,7 +78,7 @@ def _statements(script: Script, filename: str) -> Iterator[Statement]:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # of a backslash in a string, and the like
                 nodes = ast.parse("\n".join(lines), filename).body
-                compiled = [_compiled(node, filename) for node in nodes]
+                compiled = [Statement.compiled(node, filename) for node in nodes]
         except SyntaxError as error:
             first, last = _to_leave_out(lines, error)
             fault = f"{script.at(filename, error.lineno)}{type(error).__name__}: {error.msg}"
@@ -95,13 +90,6 @@ def _statements(script: Script, filename: str) -> Iterator[Statement]:
             yield from broken + compiled
             return
     raise Mistake(f"{script.name} cannot be read as Python.")
-
-
-def _compiled(node: ast.stmt, filename: str) -> Statement:
-    code = compile(ast.Module([node], []), filename, "exec")
-    body = node.body[bool(ast.get_docstring(node)) :] if isinstance(node, ast.FunctionDef) else []
-    is_blank = [ast.unparse(each) for each in body] == [BLANK]
-    return Statement(_names(code, "STORE_NAME"), code, is_blank=is_blank)
 
 
 def _to_leave_out(lines: list[str], error: SyntaxError) -> tuple[int, int]:
@@ -117,29 +105,3 @@ def _to_leave_out(lines: list[str], error: SyntaxError) -> tuple[int, int]:
         return blamed, blamed + 1
     last = min([place for place in margin if place > first], default=len(lines))
     return first, last
-
-
-def _needed(statements: list[Statement], names: set[str]) -> list[Statement]:
-    """A notebook also plots, trains and runs the checks, and none of that is an answer."""
-    answered = {name for each in statements if not each.is_blank for name in each.defines}
-    statements = [each for each in statements if not (each.is_blank and each.defines & answered)]
-    uses = [_names(each.code, "LOAD_NAME", "LOAD_GLOBAL") for each in statements]
-    count = 0
-    while count < len(names):
-        count = len(names)
-        for each, used in zip(statements, uses, strict=True):
-            names |= used if each.defines & names else set()
-    # `from numpy import *` defines names without listing them.
-    return [
-        each
-        for each in statements
-        if each.defines & names or (each.code and ("*",) in each.code.co_consts)
-    ]
-
-
-def _names(code: types.CodeType | None, *operations: str) -> set[str]:
-    if code is None:
-        return set()
-    own = {each.argval for each in dis.get_instructions(code) if each.opname in operations}
-    inner = (each for each in code.co_consts if isinstance(each, types.CodeType))
-    return own.union(*(_names(each, *operations) for each in inner))

@@ -57,7 +57,7 @@ def main(job: dict[str, Any]) -> None:
             print(json.dumps([kind, value]), file=reports, flush=True)
 
         answers = Answers.awaiting(path, job["seed"], job["rerun"])
-        for place, statement in enumerate(answers.script.statements(exercise.functions)):
+        for place, statement in enumerate(answers.script.statements(exercise)):
             if place not in job["fatal"]:
                 report("statement", place)
                 with limited(1):

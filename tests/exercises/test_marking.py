@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from doe_np.exercises.answers import Answers
 from doe_np.exercises.catalogue import STUBS, chosen
 from doe_np.exercises.marking import submissions
 from doe_np.exercises.marking.submissions import copy_of, files_for, submissions_in
@@ -66,6 +67,16 @@ ONE = {KL: SOLVED[KL]}
             ["s1", "s2"],
         ),
         ({f"s1_77_501_{KL}": SOLVED[KL], f"s1_77_502_{GRADIENTS}": ""}, ".", ["s1_77"]),
+        ({f"cs_101_{n}_{KL}": SOLVED[KL] for n in (1, 2)}, ".", ["cs_101_1", "cs_101_2"]),
+        ({f"week1/{s}/{KL}": SOLVED[KL] for s in ("s1", "s2")}, ".", ["s1", "s2"]),
+        ({"all.zip": {"s1.ipynb": LAB, "s2.ipynb": LAB}}, ".", ["s1.ipynb", "s2.ipynb"]),
+        ({"s1/lab1/" + KL: SOLVED[KL], "s1/lab2/ex06_loss.py": ""}, ".", ["s1"]),
+        ({"lab1_s1.ipynb": LAB, "lab1_s2.ipynb": LAB, "s2.pdf": ""}, ".", ["s1", "s2"]),
+        (ONE | {"ex02_kl_old.py": BLANK, "ex02_kl_v2 (1).py": BLANK}, ".", ["in"]),
+        ({"work.zip": ONE, "report.pdf": ""}, ".", ["in"]),
+        ({"s1.zip": ONE, "s1_report.pdf": "", "s2.zip": ONE}, ".", ["s1.zip", "s2.zip"]),
+        ({"s1_7_1_a.zip": ONE, "s1_7_2_b.pdf": "", "s2_8_3_a.zip": ONE}, ".", ["s1_7", "s2_8"]),
+        ({KL: BLANK, "work.zip": ONE}, ".", ["in"]),
         (
             {"s1/" + KL: SOLVED[KL], "s2/" + KL: SOLVED[KL]},
             f"s1/{KL} s2/{KL}",
@@ -94,11 +105,49 @@ def test_one_submission_or_many_in_any_wrapping(tmp_path, files, given, owners):
         ({"lab1.ipynb": BLANK_LAB, **ONE}, KL, ""),
         ({"lab1.ipynb": LAB, **ONE}, KL, "and not lab1.ipynb"),
         ({"lab1.ipynb": LAB[:900], **ONE}, KL, "not a whole notebook"),
+        ({KL + ".txt": SOLVED[KL], KL: BLANK}, KL, "ex02_kl.py.txt was not opened"),
+        ({"work.rar": "", **ONE}, KL, "work.rar was not opened"),
     ],
 )
 def test_the_file_with_the_answer_is_marked_and_any_doubt_is_flagged(tmp_path, files, marked, flag):
     ((path, flags),) = files_for(chosen("2"), lay_out(tmp_path, files)).values()
     assert path.name == marked and len(flags) == bool(flag) and flag in "".join(flags)
+
+
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": each} for each in cells]})
+
+
+HALVED = SOLVED[KL].replace("0.5 *", "half() *")
+HALF, CHECK, WRONG_KL = "def half(): return 0.5", "check(2)", "def kl(*blocks): return 0.0"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [SOLVED[KL], CHECK, "from doe_np import kl"],
+        [SOLVED[KL], "kl = 3"],
+        [SOLVED[KL], CHECK, "for np in range(3): pass"],
+        [HALF, HALVED, CHECK, "def half(): return 9"],
+        [HALVED, HALF, CHECK, "half = None"],
+        [HALVED, CHECK, HALF],
+        ["C = {}", "C['h'] = 0.5", "def half(): return C['h']", HALVED, CHECK, "C['h'] = 9"],
+        ["C = []", "for h in [0.5]: C.append(h)", "def half(): return C[0]", HALVED],
+        [BLANK, CHECK, SOLVED[KL]],
+        [SOLVED[KL], "np.load('missing.npy')", CHECK, WRONG_KL],
+        [WRONG_KL, CHECK, SOLVED[KL], CHECK],
+    ],
+)
+def test_a_notebook_is_marked_as_it_stood_at_its_check(tmp_path, cells):
+    (exercise,) = chosen("2")
+    ((path, flags),) = files_for(
+        [exercise], lay_out(tmp_path, {"a.ipynb": notebook(*cells)})
+    ).values()
+    answers = Answers.awaiting(path)
+    for statement in answers.script.statements(exercise):
+        answers.execute(statement)
+    assert answers.judge(exercise.checks.PARTS[0])[::2] == ("passed", "") and not answers.left_out
+    assert ("two versions of kl" in "".join(flags)) == (WRONG_KL in cells)
 
 
 def test_a_zip_that_unpacks_to_too_much_is_refused_unopened(tmp_path, monkeypatch):
@@ -122,6 +171,7 @@ def test_each_misfortune_costs_only_itself_and_is_flagged(run, tmp_path):
         "endless": (source.replace(first, "while True: pass"), 3, "4 by_mu_f: timeout"),
         "syntax": (source.replace(first, "return ("), 3, "SyntaxError"),
         "borrows": (source.replace(first, borrowed), 3, "only calls the package"),
+        "blank": ((STUBS / GRADIENTS).read_text(), 0, "4: no answer was found"),
         "exits": ("import os; os._exit(0)\n" + source, 4, "left out"),
         "hangs": ("while True: pass\n" + source, 4, "line 1: while True"),
     }

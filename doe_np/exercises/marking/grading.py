@@ -15,7 +15,7 @@ from doe_np.exercises.catalogue import Exercise
 from doe_np.exercises.checks.variant import WHOSE
 from doe_np.exercises.marking.submissions import Submission, copy_of, files_for
 from doe_np.exercises.runner import Options, check
-from doe_np.exercises.verdicts import MISSING, PASSED, Result, Verdict
+from doe_np.exercises.verdicts import MISSING, NOT_STARTED, PASSED, Result, Verdict
 from doe_np.support.files import written_atomically
 from doe_np.support.spreadsheets import as_text_cell
 
@@ -61,11 +61,11 @@ def grade(submission: Submission, exercises: Sequence[Exercise], options: Option
 
 def _flags(result: Result) -> list[str]:
     number = result.exercise.number
-    if result.status == MISSING:
-        return [f"{number}: no answer was found"]
     flags = [
         f"{number}: left out {reason.replace(chr(10), ', for ')}" for reason in result.left_out
     ]
+    if result.status in (MISSING, NOT_STARTED):
+        return [*flags, f"{number}: no answer was found"]
     for part, (status, _, flag) in zip(result.exercise.checks.PARTS, result.verdicts, strict=True):
         if flag:
             flags.append(f"{number} {part.name}: {flag}")

@@ -6,23 +6,23 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from doe_np.exercises.catalogue import EXERCISES, Exercise
+from doe_np.exercises.cells import written_twice
 from doe_np.exercises.given import RESULTS
+from doe_np.exercises.marking.owners import OURS, by_owner, owner_in
 from doe_np.exercises.scripts import read_script
+from doe_np.exercises.statements import Statement
 from doe_np.exercises.verdicts import Mistake
 from doe_np.support.errors import InputError
 
 CLUTTER = (".*", "__pycache__", "__MACOSX", "venv", "site-packages")
 MOST_BYTES, MOST_FILES = 2 * 10**9, 100_000  # of one .zip, unpacked
-# Where the name of one of our files begins. Whatever is before it says whose the file is.
-OURS = re.compile(r"ex\d\d?_|ex\d\d?\.py|lab ?[12]\b|lab[12]_", re.IGNORECASE)
-CANVAS = re.compile(r"(.+?)_(?:late_)?(\d+)_\d+_", re.IGNORECASE)  # name, person, file
-ALL_FUNCTIONS = [name for exercise in EXERCISES for name in exercise.functions]
+UNOPENED = re.compile(r"\.(rar|7z|tar|t?gz|zip|(py|ipynb)\.\w+)$", re.IGNORECASE)
 
 
 class Submission(NamedTuple):
@@ -59,31 +59,44 @@ def _one_or_many(path: Path, scratch: Path) -> list[Submission]:
         raise InputError(
             f"{path} is empty; it should hold a folder, a .zip or a notebook for each student"
         )
-    bundles = [each for each in entries if each.is_dir() or _is_zip(each)]
-    loose = [each for each in entries if each not in bundles]
+    folders = [each for each in entries if each.is_dir()]
+    files = [each for each in entries if each not in folders]
+    bundles = [each for each in entries if (each.is_dir() or _is_zip(each)) and _has_work(each)]
+    owners = {owner_in(each) for each in files if _is_code(each)} - {None}
     # One student may keep a backup beside their work, and a lecturer a stub beside a class's.
-    with_work = sum(_is_zip(each) or any(map(_is_code, _files(each))) for each in bundles)
-    if with_work < 2 and any(_is_code(each) and OURS.match(each.name) for each in loose):
+    is_ours = any(_is_code(each) and OURS.match(each.name) for each in files)
+    if len(bundles) < 2 and is_ours and len(owners - {""}) < 2:
         return one
-    many = [Submission(each.name, [each]) for each in bundles] + _by_owner(loose)
-    return one if _is_zip(path) and len(many) == 1 else sorted(many)
+    many = sorted([Submission(each.name, [each]) for each in folders] + _by_owner(files))
+    with_work = [each for each in many if any(map(_has_work, each.paths))]
+    if len(with_work) == len(bundles) == 1:
+        # It may wrap a whole class, whose members have answered the same exercises.
+        if _are_rivals(inner := _one_or_many(bundles[0], scratch)):
+            return inner
+        if not folders:  # a .zip, and perhaps a report
+            return one if _is_zip(path) or len(many) > 1 else many
+    return one if _is_zip(path) and len(many) == 1 else many
 
 
-def _by_owner(files: Iterable[Path]) -> list[Submission]:
-    """Files such as s1_ex02_kl.py and s1_lab1.ipynb are one submission, and s2.ipynb another."""
-    groups = defaultdict(list)
-    for file in files:
-        if found := CANVAS.match(file.name):
-            owner = f"{found[1]}_{found[2]}"
-        elif found := OURS.search(file.name):
-            owner = file.name[: found.start()].rstrip("_- ")
-        else:
-            owner = file.name
-        groups[owner, file.parent].append(file)
+def _by_owner(files: Sequence[Path]) -> list[Submission]:
     return [
-        Submission(owner or f"{folder.resolve().name}/{files[0].name}", files)
-        for (owner, folder), files in groups.items()
+        Submission(owner or f"{folder.resolve().name}/{own[0].name}", own)
+        for (owner, folder), own in by_owner(files, list(map(_has_work, files))).items()
     ]
+
+
+def _has_work(path: Path) -> bool:
+    return any(_is_code(each) or _is_zip(each) for each in _files(path))
+
+
+def _are_rivals(submissions: Sequence[Submission]) -> bool:
+    """Whether two have the same piece of work. One student's lab1/ and lab2/ do not."""
+
+    def pieces(submission: Submission) -> set[str]:
+        files = (file for path in submission.paths for file in _files(path) if _has_work(file))
+        return {found[0].lower() if (found := OURS.search(f.name)) else f.suffix for f in files}
+
+    return any(n > 1 for n in Counter(p for each in submissions for p in pieces(each)).values())
 
 
 def copy_of(submission: Submission, copy: Path) -> Path:
@@ -93,14 +106,19 @@ def copy_of(submission: Submission, copy: Path) -> Path:
         if path.is_dir():
             ignored = shutil.ignore_patterns(*CLUTTER)
             shutil.copytree(path, copy, symlinks=True, ignore=ignored, dirs_exist_ok=True)
-        elif _is_zip(path):
+        elif _is_zip(path) and len(submission.paths) == 1:
             _unzip(path, copy)
         else:
             is_results = path.name.endswith(RESULTS)  # which exercise 12 looks for by its name
             shutil.copy(path, copy / (RESULTS if is_results else path.name))
-    if not any(map(_is_code, files := list(_files(copy)))):
-        for inner in filter(_is_zip, files):  # a folder with only a .zip in it, as Moodle makes
-            _unzip(inner, Path(tempfile.mkdtemp(dir=copy, prefix="zip")))
+    has_code = any(map(_is_code, files := list(_files(copy))))
+    for inner in filter(_is_zip, files):  # Moodle puts each student's .zip in a folder
+        try:
+            _unzip(inner, inner.with_name(f"{inner.name} unpacked"))
+            inner.unlink()
+        except InputError:
+            if not has_code:  # or else it is flagged, as a file that was not opened
+                raise
     return copy
 
 
@@ -112,14 +130,21 @@ class Chosen(NamedTuple):
 def files_for(exercises: Sequence[Exercise], folder: Path) -> dict[Exercise, Chosen]:
     """The file or notebook to mark for each. Any doubt about the choice is flagged."""
     files = sorted(filter(_is_code, _files(folder)))
-    written = {}
-    unreadable: list[str] = []
+    statements: dict[Path, list[Statement]] = {}
+    unreadable = [
+        f"{file.relative_to(folder).as_posix()} was not opened"
+        for file in sorted(_files(folder))
+        if UNOPENED.search(file.name)
+    ]
     for file in files:
         try:
-            statements = read_script(file).statements(ALL_FUNCTIONS)
+            statements[file] = read_script(file).statements()
         except Mistake as mistake:
-            statements, unreadable = [], [*unreadable, str(mistake)]
-        written[file] = {name for each in statements if not each.is_blank for name in each.defines}
+            statements[file], unreadable = [], [*unreadable, str(mistake)]
+    written = {
+        file: {name for each in found if each.is_written for name in each.defines}
+        for file, found in statements.items()
+    }
 
     def choose(exercise: Exercise) -> Chosen:
         stem = re.compile(rf"ex0?{exercise.number}(?!\d)", re.IGNORECASE)
@@ -142,12 +167,20 @@ def files_for(exercises: Sequence[Exercise], folder: Path) -> dict[Exercise, Cho
             for other in started
             if other != best and other.read_bytes() != best.read_bytes()
         ]
-        if best.suffix.lower() == ".py" and not best.name.endswith(exercise.file):
+        if best.suffix.lower() != ".py":
+            flags += [
+                f"{place} has two versions of {name}; the one above check({exercise.number}) counts"
+                for name in written_twice(exercise, statements[best])
+            ]
+        elif not best.name.endswith(exercise.file):
             flags.append(f"{place} was marked as {exercise.file}")
         return Chosen(best, flags)
 
     chosen = {exercise: choose(exercise) for exercise in exercises}
-    if not any(each.path for each in chosen.values()) and not any(written.values()):
+    ours = {name for each in EXERCISES for name in each.functions}
+    if not any(each.path for each in chosen.values()) and not any(
+        map(ours.intersection, written.values())
+    ):
         raise InputError(unreadable[0] if unreadable else "it has no exercises")
     return {
         exercise: each._replace(flags=each.flags + unreadable) for exercise, each in chosen.items()
@@ -159,6 +192,8 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _files(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
     for folder, inner, names in os.walk(path):
         inner[:] = [name for name in inner if not any(map(Path(name).match, CLUTTER))]
         paths = (Path(folder) / name for name in names if not name.startswith("."))
