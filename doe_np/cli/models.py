@@ -47,7 +47,7 @@ def check_output(output: str, *texts: Path, **inputs: str | None) -> None:
 @with_options(*sources.OPTIONS)
 def train(source: str, output: str, init_from: str | None, **options: Any) -> None:
     """Train a model on SOURCE: a file, wordnet, or a subtree such as wordnet:mammal.n.01."""
-    check_output(output, source=source)
+    check_output(output, source=source, labels=options["labels"])
     old = None if init_from is None else load(init_from)
     hierarchy = sources.hierarchy_to_train_on(source, options)
     checkpoint = Path(f"{output}.checkpoint")

@@ -1,6 +1,5 @@
 """SOURCE, which several commands take: a file, or WordNet. And `doe-np inspect`."""
 
-import csv
 import sys
 import warnings
 from collections.abc import Callable
@@ -10,13 +9,16 @@ from typing import Any
 import click
 import numpy as np
 
-from doe_np.data.readers import LAYOUTS, Reading, read_file
+from doe_np.data.readers import Reading, read_file
+from doe_np.data.readers.detection import LAYOUTS
 from doe_np.data.wordnet import load_wordnet
 from doe_np.graph.checks import MOST_PAIRS
 from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.naming import on_one_line
 from doe_np.support.errors import InputError, InputWarning
 
-FILE_OPTIONS = ("layout", "parent_first", "columns", "delimiter", "header", "encoding")
+FILE_OPTIONS = ["layout", "parent_first", "columns", "delimiter", "header", "encoding"]
+FILE_OPTIONS += ["sheet", "language", "labels", "break_cycles"]
 OPTIONS = [
     click.option("--layout", type=click.Choice(LAYOUTS), help="[default: from the contents]"),
     click.option("--parent-first/--child-first", default=None, help="For edges with no header."),
@@ -26,6 +28,13 @@ OPTIONS = [
         "--header/--no-header", default=None, help="Whether the first row names the columns."
     ),
     click.option("--encoding", metavar="NAME", help="Such as cp852. UTF-8 and UTF-16 need none."),
+    click.option("--sheet", metavar="NAME", help="Of a workbook: its title, or its number."),
+    click.option("--language", metavar="TAG", help="Of the labels in RDF. [default: en]"),
+    click.option("--labels", metavar="FILE", help="A second file, with a name for each id."),
+    click.option(
+        "--break-cycles", is_flag=True, default=None, help="Drop an edge of each, and list them."
+    ),
+    click.option("--subtree", metavar="ROOT", help="Keep only ROOT and what is below it."),
     click.option(
         "--wordnet", metavar="VERSION", help="An NLTK corpus, such as wordnet31, or a folder."
     ),
@@ -50,6 +59,11 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 def read_source(source: str, options: dict[str, Any]) -> Reading:
     """Read SOURCE. This takes its own options out of `options`."""
+    root, reading = options.pop("subtree"), _read_whole(source, options)
+    return reading if root is None else reading._replace(hierarchy=reading.hierarchy.subtree(root))
+
+
+def _read_whole(source: str, options: dict[str, Any]) -> Reading:
     for_file = given({name: options.pop(name) for name in FILE_OPTIONS})
     version, (kind, colon, root) = options.pop("wordnet"), source.partition(":")
     if kind not in ("wordnet", "wordnet-verbs"):
@@ -92,10 +106,12 @@ def hierarchy_to_train_on(source: str, options: dict[str, Any]) -> Hierarchy:
 def inspect(source: str, edges: bool, **options: Any) -> None:
     """Show how SOURCE is read, before you train on it."""
     hierarchy, facts, notes, upside_down = read_source(source, options)
-    names = hierarchy.names
     if edges:
-        pairs = sorted((names[f], names[g]) for f, g in hierarchy.edges.tolist())
-        _write_edges(pairs)
+        names = [_as_cell(name) for name in hierarchy.names]
+        pairs = sorted(
+            (hierarchy.names[f], hierarchy.names[g], f, g) for f, g in hierarchy.edges.tolist()
+        )
+        sys.stdout.writelines(f"{names[f]}\t{names[g]}\n" for _, _, f, g in pairs)
     else:
         lines = facts | _counts(hierarchy) | {"notes": "\n".join(notes) or "nothing was dropped"}
         for title, text in lines.items():
@@ -104,18 +120,15 @@ def inspect(source: str, edges: bool, **options: Any) -> None:
         warnings.warn(note, InputWarning, stacklevel=1)
 
 
-def _write_edges(pairs: list[tuple[str, str]]) -> None:
-    table = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
-    for pair in pairs:
-        # Quotes only where a name could not be read back without them.
-        if any(name.startswith('"') or "\t" in name or "\n" in name for name in pair):
-            table.writerow(pair)
-        else:
-            sys.stdout.write("\t".join(pair) + "\n")
+def _as_cell(name: str) -> str:
+    """In quotes only if it could not be read back without them."""
+    name = on_one_line(name)
+    return '"' + name.replace('"', '""') + '"' if name.startswith('"') else name
 
 
 def _counts(hierarchy: Hierarchy) -> dict[str, str]:
-    names, edges, depths = hierarchy.names, hierarchy.edges, hierarchy.depths
+    names = [on_one_line(name) for name in hierarchy.names]
+    edges, depths = hierarchy.edges, hierarchy.depths
     children = np.bincount(edges[:, 1], minlength=len(names))
     roots = sorted(np.flatnonzero(depths == 0), key=lambda root: -children[root])
     alone = sum(children[root] == 0 for root in roots)

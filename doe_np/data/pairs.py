@@ -9,17 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from doe_np.data.readers import cells
+from doe_np.data.readers.columns import split_header
 from doe_np.data.readers.decoding import read_text
 from doe_np.data.readers.draft import Draft, Options
 from doe_np.data.readers.headers import columns_named, words_of
-from doe_np.data.readers.tables import split_header
+from doe_np.data.readers.truths import TRUTHS
 from doe_np.graph.naming import Naming
 from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike, about_file
 
 Pairs = PathLike | Iterable[Sequence[Any]]
-LABELS = dict.fromkeys(("1", "1.0", "true", "yes", "y", "t"), True)
-LABELS |= dict.fromkeys(("0", "0.0", "-1", "false", "no", "n", "f"), False)
 LABEL_TITLES = ("label", "is a", "truth", "answer", "gold", "true")
 PLAIN_HEADERS = (["word1", "word2"], ["word 1", "word 2"], ["f", "g"])
 
@@ -73,10 +72,10 @@ def _listed(source: Any, labelled: bool) -> list[tuple[str, Pair]]:
         is_tuple = isinstance(item, Sequence | np.ndarray) and not isinstance(item, str | bytes)
         has_index = getattr(item, "_fields", ())[:1] == ("Index",)  # as from DataFrame.itertuples
         parts = list(item)[has_index:] if is_tuple else []
-        is_labelled = len(parts) == 3 and str(parts[2]).lower() in LABELS
+        is_labelled = len(parts) == 3 and str(parts[2]).lower() in TRUTHS
         if not (is_labelled if labelled else len(parts) in (2, 3)):
             raise InputError(f"pair {number} should be {form}, and is {item!r:.80}")
-        label = LABELS[str(parts[2]).lower()] if labelled else None
+        label = TRUTHS[str(parts[2]).lower()] if labelled else None
         pairs.append((f"pair {number}", Pair(parts[0], parts[1], label)))
     return pairs
 
@@ -92,12 +91,12 @@ def _read(path: Any, encoding: str | None, labelled: bool) -> list[tuple[str, Pa
     for row in body:
         if not (row.cell(specific) and row.cell(general)):
             raise InputError(f"line {row.line} does not have two names: {str(row)[:80]!r}")
-        if labelled and row.cell(label).lower() not in LABELS:
+        if labelled and row.cell(label).lower() not in TRUTHS:
             raise InputError(
                 f"line {row.line} needs a label of 1 or 0, true or false, or yes or no in column "
                 f"{label + 1}, and has {row.cell(label)!r}"
             )
-        truth = LABELS[row.cell(label).lower()] if labelled else None
+        truth = TRUTHS[row.cell(label).lower()] if labelled else None
         pairs.append((f"line {row.line}", Pair(row.cell(specific), row.cell(general), truth)))
     return pairs
 

@@ -1,5 +1,6 @@
 """What a hierarchy refuses: repeated names, cycles, malformed edges, and too many pairs."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from numbers import Integral
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from doe_np.support.arrays import Ints
-from doe_np.support.errors import InputError
+from doe_np.support.errors import InputError, InputWarning
 
 MOST_PAIRS = 50_000_000  # 800 MB
 
@@ -32,6 +33,23 @@ def cycle(names: Sequence[str]) -> InputError:
         names if len(names) <= 40 else [*names[:20], f"({len(names) - 40:,} more)", *names[-20:]]
     )
     return InputError(f"the hierarchy has a cycle: {' -> '.join(shown)}")
+
+
+def upside_down(edges: Ints) -> str | None:
+    """Why these (child, parent) edges seem to be the other way round, if they do."""
+    children, parents = (np.unique(side) for side in edges.T)
+    roots, leaves = len(np.setdiff1d(parents, children)), len(np.setdiff1d(children, parents))
+    if roots < max(3, 3 * leaves):
+        return None
+    return (
+        f"Read with the child first, it has {roots:,} roots and only {leaves:,} "
+        f"{'leaf' if leaves == 1 else 'leaves'}, so it is almost surely upside down"
+    )
+
+
+def warn_if_upside_down(edges: Ints) -> None:
+    if why := upside_down(edges):
+        warnings.warn(f"{why}. Each edge should be (child, parent)", InputWarning, stacklevel=3)
 
 
 def within_limit(pairs: int) -> int:

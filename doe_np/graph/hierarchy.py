@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from doe_np.graph import walks
-from doe_np.graph.checks import checked_pairs, cycle, two_names, within_limit
+from doe_np.graph.checks import checked_pairs, cycle, two_names, warn_if_upside_down, within_limit
 from doe_np.graph.naming import Aliases, Naming
 from doe_np.graph.pair_set import PairSet
 from doe_np.support.arrays import Ints
@@ -41,7 +41,9 @@ class Hierarchy:
         pairs = [
             [concepts.setdefault(name, len(concepts)) for name in two_names(edge)] for edge in edges
         ]
-        return cls(list(concepts), pairs).acyclic()
+        hierarchy = cls(list(concepts), pairs).acyclic()
+        warn_if_upside_down(hierarchy.edges)
+        return hierarchy
 
     def __len__(self) -> int:
         return len(self.names)

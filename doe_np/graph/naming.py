@@ -16,16 +16,28 @@ from numbers import Integral
 from doe_np.graph.checks import concepts_by_name
 from doe_np.support.errors import InputError, unknown
 
-Aliases = Mapping[
-    str, Sequence[str]
-]  # for each kind, an entry for each concept; "" where it has none
+Aliases = Mapping[str, Sequence[str]]  # for each kind, each concept's; "" where it has none
 KINDS = ("id", "label", "path", "senses")
 SYNSET = re.compile(r"(\S+)\.[nv]\.(\d\d)")
+# A soft hyphen, spaces of no width, marks of direction and a byte-order mark. And the two joiners,
+# but for where they change how a word is written: inside Arabic or Indic script, or an emoji.
+JOINED = "\u0600-\u0dff\u1800-\u18af\u2190-\u2bff\ufb50-\ufefc\U0001f000-\U0001faff"
+UNSEEN = re.compile(
+    "[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+    f"|(?<![{JOINED}])[\u200c\u200d]+|(?<![\u0900-\u0dff])[\u200c\u200d](?![{JOINED}])"
+)
 
 
 def tidy(text: str) -> str:
-    """Trim outer spaces, and spell each accented letter in one way."""
-    return unicodedata.normalize("NFC", text).strip()
+    """Trim outer spaces, drop what cannot be seen, and spell each accented letter in one way."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", re.sub("[\xa0\u2007\u202f]", " ", UNSEEN.sub("", text)))
+    return text.strip()
+
+
+def on_one_line(name: str) -> str:
+    """For printing. A concept can be asked for in this spelling too."""
+    return name.replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r")
 
 
 class Naming:
@@ -53,9 +65,9 @@ class Naming:
         for spelling in (text, text := tidy(text)):
             if spelling in self._concepts:
                 return [self._concepts[spelling]]
-        for kind in ("id", "label", "path"):
+        for kind in ("id", "label", "path", "name"):
             key = " > ".join(map(str.strip, text.split(">"))) if kind == "path" else text
-            if concepts := self._index[kind].get(key):
+            if concepts := self._index[kind].get(on_one_line(key)):
                 if len(concepts) > 1:
                     raise self._shared(name, concepts)
                 return concepts
@@ -80,7 +92,9 @@ class Naming:
     def identities(self) -> list[str]:
         """What each concept is known by when a file changes: its id, or path, or name."""
         kinds = [self.aliases[kind] for kind in ("id", "path") if kind in self.aliases]
-        return [next(filter(None, texts), "") for texts in zip(*kinds, self.names, strict=True)]
+        return [
+            tidy(next(filter(None, texts), "")) for texts in zip(*kinds, self.names, strict=True)
+        ]
 
     def only(self, concepts: Sequence[int]) -> tuple[list[str], Aliases]:
         """The names and aliases of only these concepts."""
@@ -92,9 +106,9 @@ class Naming:
     @cached_property
     def _index(self) -> dict[str, dict[str, list[int]]]:
         index: dict[str, dict[str, list[int]]] = defaultdict(dict)
-        for kind in self.aliases.keys() - {"senses"}:
-            for concept, text in enumerate(self.aliases[kind]):
-                index[kind].setdefault(text, []).append(concept)
+        for kind, texts in {**self.aliases, "name": self.names}.items():
+            for concept, text in enumerate(texts if kind != "senses" else ()):
+                index[kind].setdefault(on_one_line(tidy(text)), []).append(concept)
             index[kind].pop("", None)
         return index
 
@@ -111,7 +125,7 @@ class Naming:
         return index
 
     def _shared(self, name: object, concepts: list[int]) -> InputError:
-        choices = "".join(f"\n  {self.names[concept]}" for concept in concepts[:50])
+        choices = "".join(f"\n  {on_one_line(self.names[concept])}" for concept in concepts[:50])
         more = f"\n  and {len(concepts) - 50:,} more" * (len(concepts) > 50)
         return InputError(
             f"{name!r} means {len(concepts):,} concepts; use one of these:{choices}{more}"

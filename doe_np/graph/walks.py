@@ -1,7 +1,9 @@
-"""Walks over a hierarchy's edges that training does not need: depths, and cutting out a part."""
+"""Walks over a hierarchy's edges that training does not need: depths, cycles and parts."""
 
 import graphlib
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +13,7 @@ from doe_np.graph.pair_set import PairSet
 from doe_np.support.arrays import Ints
 
 Part = tuple[list[str], ArrayLike, Aliases]  # what a Hierarchy is made from
+Key = TypeVar("Key")
 
 
 def depths(parents: PairSet, parents_first: list[int]) -> Ints:
@@ -48,6 +51,37 @@ def truth_table(closure: Ints, concept_count: int) -> np.ndarray:
     is_a = np.eye(concept_count, dtype=bool)
     is_a[closure[:, 0], closure[:, 1]] = True
     return is_a
+
+
+def reaches(start: Key, goal: Key, parents: Mapping[Key, Sequence[Key]]) -> bool:
+    seen, level = set[Key](), {start}
+    while level and goal not in level:
+        seen |= level
+        level = {parent for each in level for parent in parents.get(each, ())} - seen
+    return bool(level)
+
+
+def edges_that_close_cycles(edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Walking down from the roots, the (child, parent) edges that lead back to an ancestor."""
+    children, below_one = defaultdict(list), {child for child, _ in edges}
+    for child, parent in edges:
+        children[parent].append(child)
+    # Where a cycle has swallowed the root, the concept with most children stands in for it.
+    starts = sorted(children, key=lambda each: (each in below_one, -len(children[each])))
+    closing, seen = [], set()
+    for start in (start for start in starts if start not in seen):
+        seen.add(start)
+        path = {start: iter(children[start])}  # from the start down to where we are
+        while path:
+            parent = next(reversed(path))
+            if (below := next(path[parent], None)) is None:
+                path.popitem()
+            elif below in path:
+                closing.append((below, parent))
+            elif below not in seen:
+                seen.add(below)
+                path[below] = iter(children[below])
+    return closing
 
 
 def _reached(links: PairSet, starts: list[int]) -> dict[int, list[int]]:

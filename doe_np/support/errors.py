@@ -1,7 +1,8 @@
 """What bad input raises."""
 
 import difflib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -10,6 +11,18 @@ class InputError(ValueError):
 
 class InputWarning(UserWarning):
     """Input was used, but not quite as it was given. The message says how."""
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the import of a library that is installed only on request."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"{purpose} needs {error.name}. In the folder of doe-np's source, run: "
+            f"pip install -e '.[{extra}]'"
+        ) from None
 
 
 def unknown(kind: str, name: object, known: Collection[str]) -> InputError:

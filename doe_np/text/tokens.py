@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from doe_np.data.readers.decoding import MARKS, PACKERS, UNPACKING_ERRORS
+from doe_np.data.readers.decoding import PACKERS, UNPACKING_ERRORS, encoding_of
 from doe_np.graph.vocabulary import folded
 from doe_np.support.errors import InputError
 from doe_np.support.files import about_file
@@ -57,15 +57,22 @@ def pieces_of(files: list[Path], encoding: str | None, label: str | None) -> Ite
 
 
 def _decoded(path: Path, encoding: str | None) -> Iterator[tuple[str, int]]:
+    lines = 0
     try:
         with path.open("rb") as raw, _as_text(raw, encoding) as text:
             for piece in _split(text):
                 if "\x00" in piece:
                     raise InputError(BINARY)
+                if not piece.isascii():
+                    piece.encode()
+                lines += piece.count("\n")
                 yield piece, raw.tell()
-    except UnicodeError:
+    except UnicodeError as error:
+        where = "it"
+        if isinstance(error, UnicodeEncodeError):
+            where = f"line {lines + error.object.count(chr(10), 0, error.start) + 1:,}"
         raise InputError(
-            f"it is not {encoding or 'UTF-8'} text. If it is text, name its encoding with "
+            f"{where} is not {encoding or 'UTF-8'} text. Mend it, or name the file's encoding with "
             "--encoding, such as cp1252"
         ) from None
     except LookupError:
@@ -81,10 +88,17 @@ def _as_text(raw: Any, encoding: str | None) -> IO[str]:
         kind = "a PDF" if start.startswith(b"%") else "a zip archive or an Office document"
         raise InputError(f"it is {kind}; take the plain text out of it first")
     stream = next((unpack(raw) for mark, unpack in PACKERS.items() if re.match(mark, start)), raw)
-    marked = next((name for mark, name in MARKS.items() if stream.peek(4).startswith(mark)), None)
-    if not (encoding or marked) and b"\x00" in stream.peek(1000)[:1000]:
+    start = stream.peek(4096)[:4096]
+    # Only the start is seen here, which is too little to tell Windows-1252 from a bad byte.
+    wide = (
+        encoding_of(start[: len(start) // 4 * 4])
+        if b"\x00" in start or start[:1] > b"\xfd"
+        else None
+    )
+    if not (encoding or wide) and b"\x00" in start:
         raise InputError(BINARY)
-    return io.TextIOWrapper(stream, encoding or marked or "utf-8")
+    # A byte that cannot be read becomes half a surrogate, so that its line can be found.
+    return io.TextIOWrapper(stream, encoding or wide or "utf-8", "surrogateescape")
 
 
 def _split(text: IO[str]) -> Iterator[str]:
@@ -105,7 +119,10 @@ def _split(text: IO[str]) -> Iterator[str]:
 
 def _article(line: str) -> str:
     try:
-        return json.loads(line)["text"] + "\n" if line.strip() else ""
+        text = json.loads(line)["text"] if line.strip() else ""
+        return (
+            text.replace("\n", "\r") + "\n" if re.search("[\udc80-\udcff]", line) else text + "\n"
+        )
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(
             f'JSON needs an object with a "text" on each line; got {line[:60]!r}'

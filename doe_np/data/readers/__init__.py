@@ -1,27 +1,25 @@
 """Hierarchy files. The layout is worked out from the contents, and docs/files.md lists them all."""
 
-import re
 import warnings
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
-from doe_np.data.readers import cells, lists, outlines
+from doe_np.data.readers import cells
 from doe_np.data.readers.decoding import read_text
-from doe_np.data.readers.detection import detect, has_level_columns
+from doe_np.data.readers.detection import LAYOUTS, read_any_layout
+from doe_np.data.readers.doubts import check_result
 from doe_np.data.readers.draft import Draft, Options
-from doe_np.data.readers.json_trees import read_json
-from doe_np.data.readers.obo import read_obo
-from doe_np.data.readers.tables import read_table
+from doe_np.data.readers.labels import add_labels
+from doe_np.graph.checks import upside_down
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.naming import tidy
 from doe_np.support.checks import one_of, truth_value
 from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike, about_file
 
-LAYOUTS = ("edges", "ids", "paths", "outline", "obo", "json")
+TURN_OVER = (
+    "Pass --parent-first (in Python, parent_first=True), or --child-first if it is right as it is"
+)
 
 
 class Reading(NamedTuple):
@@ -42,17 +40,28 @@ def read_hierarchy(
     delimiter: str | None = None,
     header: bool | None = None,
     encoding: str | None = None,
+    sheet: str | int | None = None,
+    language: str | None = None,
+    labels: PathLike | None = None,
+    break_cycles: bool = False,
 ) -> Hierarchy:
-    """Read a table, a list of paths, an outline, OBO or JSON. Whatever is dropped gets a warning.
+    """Read a table, a workbook, paths, an outline, JSON, YAML, OBO, RDF or a Newick tree.
 
-    layout         "edges", "ids", "paths", "outline", "obo" or "json"
+    Whatever is dropped gets a warning, and a result that is unlike a hierarchy is an error.
+
+    layout         one of those in docs/files.md, such as "edges", "ids", "paths" or "outline"
     parent_first   for a table of edges whose header does not say
     columns        names, or numbers from 1: the most specific first; for "ids", id, parent, label
     delimiter      the character between cells, or between the steps of a path
     header         whether the first row names the columns
     encoding       for a file that is not UTF-8, UTF-16 or Windows-1252
+    sheet          of a workbook that has several: its title, or its number from 1
+    language       of the labels in RDF, such as "de". Without it, English
+    labels         a second file, with a name for each id
+    break_cycles   drop an edge of each cycle, and do not refuse the file
     """
-    reading = read_file(path, layout, parent_first, columns, delimiter, header, encoding)
+    layout_options = layout, parent_first, columns, delimiter, header
+    reading = read_file(path, *layout_options, encoding, sheet, language, labels, break_cycles)
     for note in filter(None, [*reading.notes, reading.upside_down]):
         warnings.warn(f"{path}: {note}", InputWarning, stacklevel=2)
     return reading.hierarchy
@@ -66,6 +75,10 @@ def read_file(
     delimiter: str | None = None,
     header: bool | None = None,
     encoding: str | None = None,
+    sheet: str | int | None = None,
+    language: str | None = None,
+    labels: PathLike | None = None,
+    break_cycles: bool = False,
 ) -> Reading:
     """`read_hierarchy`, with its account returned and not warned of."""
     words = columns.split(",") if isinstance(columns, str) else columns
@@ -75,75 +88,24 @@ def read_file(
         None if words is None else tuple(tidy(str(word)) for word in words),
         None if delimiter is None else cells.checked_delimiter(delimiter),
         None if header is None else truth_value("header", header),
+        None if language is None else str(language),
     )
-    draft = Draft()
+    draft, break_cycles = Draft(), truth_value("break_cycles", break_cycles)
     with about_file(path):
-        text, encoding, doubt = read_text(path, encoding)
-        draft.doubts += filter(None, [doubt])
-        _read(text, options, draft)
+        text, source, doubt = read_text(path, encoding, None if sheet is None else str(sheet))
+        draft.remarks += filter(None, [doubt])
+        read_any_layout(text, options, draft)
         if (options.columns or options.parent_first) and "header" not in draft.facts:
             raise InputError(
                 f"--columns and --parent-first are for tables, and it is {draft.facts['layout']}"
             )
-        hierarchy, notes = draft.finish()
+        if language and not draft.facts["layout"].startswith("rdf"):
+            raise InputError("--language is for RDF. In a table, choose a column with --columns")
+        check_result(draft, options)
+    if labels is not None:
+        add_labels(labels, encoding, draft)
+    with about_file(path):
+        hierarchy = draft.finish(break_cycles)
     facts = {key: draft.facts.pop(key) for key in ("layout", "direction")} | draft.facts
-    upside_down = _upside_down(hierarchy) if draft.direction_is_assumed else None
-    return Reading(hierarchy, facts | {"encoding": encoding}, notes, upside_down)
-
-
-def _read(text: str, options: Options, draft: Draft) -> None:
-    if fenced := re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL):
-        text = fenced[1] + fenced[2]  # it was copied from Markdown
-    delimiter = options.delimiter or cells.find_delimiter(text)
-    layout = options.layout or detect(text, delimiter, options)
-    if layout == "obo":
-        read_obo(text, draft)
-    elif layout == "json":
-        read_json(text, options, draft)
-    elif layout in ("paths", "outline") and not has_level_columns(text, delimiter, options):
-        if options.header:
-            text = _without_header(text, draft)
-        if layout == "paths":
-            lists.read_paths(text, options.delimiter, draft)
-        elif not (delimiter and _read_staircase(text, delimiter, draft)):
-            outlines.read_outline(text, draft)
-    else:
-        delimiter = delimiter or next((mark for mark in "\t;,|" if mark in text), " ")
-        draft.facts["delimiter"] = cells.DELIMITERS.get(delimiter, delimiter)
-        if delimiter == " ":  # or a comment's words would be cells
-            kept = dict(lists.lines_of(text, draft))
-            text = "\n".join(kept.get(number, "") for number in range(1, text.count("\n") + 2))
-        if options.layout or options.header or not _read_staircase(text, delimiter, draft):
-            read_table(cells.split_rows(text, delimiter), options, draft)
-
-
-def _without_header(text: str, draft: Draft) -> str:
-    """The header's line is left blank, so that the others keep their numbers."""
-    lines = text.split("\n")
-    for number, line in islice(lists.lines_of(text, Draft()), 1):
-        draft.count("header lines, skipped", line)
-        lines[number - 1] = ""
-    return "\n".join(lines)
-
-
-def _read_staircase(text: str, delimiter: str, draft: Draft) -> bool:
-    """Read an outline that was typed into a spreadsheet, if that is what this is."""
-    if not re.search(f'^("")?{re.escape(delimiter)}', text, re.MULTILINE):
-        return False
-    rows = cells.split_rows(text, delimiter)
-    if any(row.filled > 1 for row in rows) or all(len(row.cells) == 1 for row in rows):
-        return False
-    outlines.add_outline([(row.line, len(row.cells), row.cells[-1]) for row in rows], draft)
-    return True
-
-
-def _upside_down(hierarchy: Hierarchy) -> str | None:
-    children, parents = (np.unique(side) for side in hierarchy.edges.T)
-    roots, leaves = len(np.setdiff1d(parents, children)), len(np.setdiff1d(children, parents))
-    if roots < max(3, 3 * leaves):
-        return None
-    return (
-        f"Read with the child first, it has {roots:,} roots and only {leaves:,} "
-        f"{'leaf' if leaves == 1 else 'leaves'}, so it is almost surely upside down. Pass "
-        "--parent-first (in Python, parent_first=True), or --child-first if it is right as it is"
-    )
+    why = draft.direction_is_assumed and upside_down(hierarchy.edges)
+    return Reading(hierarchy, facts | source, draft.notes(), f"{why}. {TURN_OVER}" if why else None)

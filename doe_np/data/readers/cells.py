@@ -12,6 +12,8 @@ from doe_np.support.errors import InputError
 
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 SAMPLE_ROWS = 500
+RULE = re.compile(r"(:?-{3,}:?)?")  # under the header of a Markdown table
+WHOLE = re.compile(r"(-?\d+)(\.0+)?")
 
 
 class Row(NamedTuple):
@@ -28,6 +30,11 @@ class Row(NamedTuple):
     @property
     def filled(self) -> int:
         return len(self.cells) - self.cells.count("")
+
+
+def whole(cell: str) -> str:
+    """12, of the "12.0" that a spreadsheet made of it."""
+    return match[1] if cell.endswith("0") and (match := WHOLE.fullmatch(cell)) else cell
 
 
 def items_of(cell: str) -> list[str]:
@@ -86,6 +93,16 @@ def _cells(line: str, mark: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
+def is_ncbi_dump(text: str) -> bool:
+    return bool(re.match(r"\s*\d+\t\|\t.*\t\|", text))
+
+
+def split_dump(text: str) -> list[Row]:
+    """Only the first few cells, since NCBI's files have millions of rows."""
+    lines = enumerate(text.split("\n"), 1)
+    return [Row(n, [*map(tidy, x.split("\t|", 4)[:4])]) for n, x in lines if x.strip()]
+
+
 def split_rows(text: str, delimiter: str) -> list[Row]:
     """Every row that has something in it."""
     try:
@@ -115,17 +132,19 @@ def _split(text: str, delimiter: str, quoting: Any) -> list[Row]:
         skipinitialspace=True,
         strict=True,
     )
-    rows, line = [], 1
+    rows, line, limit = [], 1, csv.field_size_limit(2**31 - 1)  # a description may be long
     try:
         for raw in reader:
             cells = [tidy(cell) for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if cells and not (delimiter == "|" and all(map(RULE.fullmatch, cells))):
                 rows.append(Row(line, cells, len(raw)))
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"line {line} has a stray quote, or a cell that never ends: {error}"
         ) from None
+    finally:
+        csv.field_size_limit(limit)
     return rows

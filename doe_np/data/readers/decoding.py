@@ -1,16 +1,17 @@
-"""From a file's bytes to its text: unpacking, encodings, and files that are no hierarchy at all."""
+"""From a file to its text. A workbook's sheet becomes text too, as if it were saved with tabs."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
+import math
 import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from doe_np.graph.naming import UNSEEN
 from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike
 
@@ -21,52 +22,67 @@ PACKERS: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 UNPACKING_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
-MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark is the start of this one
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-SAVE_AS_CSV = "open it in your spreadsheet program, and use Save As with the type CSV UTF-8"
-RDF = (
-    r"\s*(<\?xml|<rdf:|<Ontology|@prefix |@base |PREFIX \w*:|Prefix ?[(:]|Ontology\("
-    r"|<\S+> <\S+> .*\.)"
-)
-# Other code pages decode as Windows-1252 without an error, but give these: a symbol inside a word,
-# a capital with an accent after a small letter, or a run of accents.
-GARBLED = re.compile(
-    r"[A-Za-z][\x80-\x9f\xa1-\xac\xaf\xb1\xb6\xb8\xbc-\xbe\xf7\u0192\u02c6\u02dc\u201a\u201e"
-    r"\u2020\u2021\u2030][A-Za-z]|[a-z][\xc0-\xd6\xd8-\xde]|[^\x00-\x7f]{4}|[\xc2\xc3][\x80-\xbf]"
-)
+NARROW, WIDE = ["utf_8", "utf_16", "cp1252"], ["utf_32", "utf_16", "utf_16_le", "utf_16_be"]
 
 
 class Text(NamedTuple):
     text: str
-    encoding: str
-    doubt: str | None = None  # a warning, if the encoding was a guess
+    source: dict[str, str]  # its encoding, or its sheet
+    doubt: str | None = None
 
 
-def read_text(path: PathLike, encoding: str | None = None) -> Text:
+def read_text(path: PathLike, encoding: str | None = None, sheet: str | None = None) -> Text:
     """The text, with every line ending in "\\n" alone. Messages do not name the file."""
     data = _unpacked(path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         if b"doe_np_format" in data[:200]:
             raise InputError("it is a trained model, where a hierarchy or a table was expected")
-        raise InputError(f"it is a workbook or a zip archive; unzip it, or {SAVE_AS_CSV}")
-    decoded = _decoded(data, encoding)
-    text = decoded.text.removeprefix("\ufeff").removesuffix("\x1a")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        from doe_np.data.readers.workbooks import sheet_as_text  # openpyxl is slow to import
+
+        decoded = Text(*sheet_as_text(data, sheet, MOST_BYTES))
+    elif sheet is not None:
+        raise InputError("--sheet is for workbooks, and it is not one")
+    else:
+        decoded = _decoded(data, encoding or encoding_of(data) or "utf-8", not encoding)
+    text = decoded.text if decoded.text.isascii() else UNSEEN.sub("", decoded.text)
+    text = re.sub(r"\r\r?\n|\r", "\n", text.removesuffix("\x1a"))
     if re.search(r"[\x00-\x08\x0e-\x1a]", text):
         raise InputError("it is a binary file and not text, unless --encoding can say otherwise")
     if not text.strip():
         raise InputError("it is empty")
-    if re.match(RDF, re.sub(r"\A(\s*#.*\n)+", "", text[:10_000])):
-        raise InputError(
-            "it is OWL, RDF or other XML. Export it as OBO, with Protege's Save As or with "
-            "`robot convert`, or as a CSV file with the columns child and parent"
-        )
     return decoded._replace(text=text)
+
+
+def encoding_of(data: bytes) -> str | None:
+    """Unicode of some kind, or Windows-1252 if that gives words."""
+    from charset_normalizer import from_bytes
+
+    # Left to rank them, the library takes UTF-8 names with many symbols for Windows-1252.
+    allowed = WIDE if b"\x00" in data[:100] else NARROW
+    found = from_bytes(data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False)
+    ranked = sorted((not (m.bom or m.encoding == "utf_8"), m.chaos, m.encoding) for m in found)
+    sound = [name for is_guess, chaos, name in ranked if not is_guess or chaos < 0.2]
+    return sound[0].replace("_", "-") if sound else None
+
+
+def _decoded(data: bytes, encoding: str, is_guess: bool) -> Text:
+    if is_guess and encoding == "cp1252" and re.search(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80", data):
+        encoding = "utf-8"  # with a bad byte, which should not garble every good accent
+    try:
+        text = data.decode(encoding)
+    except (LookupError, TypeError):
+        raise InputError(f"unknown encoding {encoding!r}; try cp1252, cp852 or shift_jis") from None
+    except UnicodeError as error:
+        if is_guess and b"\x00" in data:
+            raise InputError("it is a binary file and not text") from None
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"line {line} is not {encoding.upper()}; name the file's encoding with --encoding, "
+            "such as cp1252, cp852, cp1251 or shift_jis"
+        ) from None
+    sample = is_guess and encoding == "cp1252" and re.search(r"\w{0,30}[^\x00-\x7f]\w{0,30}", text)
+    doubt = "It is not UTF-8, and was read as Windows-1252. If {!r} looks wrong, pass --encoding"
+    return Text(text, {"encoding": encoding}, doubt.format(sample[0]) if sample else None)
 
 
 def _unpacked(path: PathLike) -> bytes:
@@ -89,29 +105,3 @@ def _unpacked(path: PathLike) -> bytes:
     if len(data) > MOST_BYTES:
         raise InputError(f"it holds more than {MOST_BYTES >> 20} MB, which is the limit")
     return data
-
-
-def _decoded(data: bytes, encoding: str | None) -> Text:
-    known = encoding or next((name for mark, name in MARKS.items() if data.startswith(mark)), None)
-    if known is None and (zeros := data[:4000].count(0)) > len(data[:4000]) / 4:
-        is_odd = data[1:4000:2].count(0) > zeros / 2
-        known = "utf-16-le" if is_odd else "utf-16-be"
-    try:
-        return Text(data.decode(known or "utf-8"), known or "utf-8")
-    except (LookupError, TypeError):
-        raise InputError(f"unknown encoding {encoding!r}; try cp1252, cp852 or shift_jis") from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-    text = data.decode("cp1252", "replace")
-    if not encoding and "\x00" in text and not data.startswith(tuple(MARKS)):
-        raise InputError("it is a binary file and not text")
-    if known or "\ufffd" in text or GARBLED.search(text):
-        raise InputError(
-            f"line {line} is not {known or 'UTF-8'}; name the file's encoding with --encoding, "
-            "such as cp1252, cp852, cp1251 or shift_jis"
-        )
-    sample = re.findall(r"\w*[^\x00-\x7f]\w*", text.split("\n")[line - 1])[0]
-    doubt = (
-        f"It is not UTF-8, and was read as Windows-1252. If {sample!r} looks wrong, pass --encoding"
-    )
-    return Text(text, "cp1252", doubt)

@@ -10,12 +10,16 @@ CHILD = (
 )
 PARENT = (
     "parents?|hypernyms?|super ?(class|category|type|concept|term)|broader|general|ancestor|is a|"
-    "subclass of|child of|reports to|manager|pid"
+    "sub ?[a-z]+ of|(child|kind|type) of|belongs to|reports to|manager|pid"
 )
+OTHER_PARENT = (
+    rf"(second(ary)?|other|additional|alt\w*) ({PARENT})( \w+)?|({PARENT})( ?id)? ?\d( id)?"
+)
+NO_EDGE = r"related|see also|synonym|replace|supersed|equival|same|sibling|next|prev|oppos|exclu"
 THING = "term|concept|node|category|class|item|word|type|entity|employee|topic|structure"
 LABEL = "name|label|title"
 ID = "id|code|key|uid|uri|identifier"
-PLURAL = "children|parents|hyponyms|hypernyms|sub ?(classes|categories)"
+PLURAL = r"children|parents|hyponyms|hypernyms|sub ?(classes|categories)|\w+ (ids|codes)"
 
 
 class Columns(NamedTuple):
@@ -28,6 +32,8 @@ class Columns(NamedTuple):
     places: list[int]
     says_direction: bool = True
     are_levels: bool = False  # each column is one depth, so a row is a path from a root
+    other_parents: tuple[int, ...] = ()
+    lists_children: bool = False  # in "ids", the second column has children and not parents
 
 
 def words_of(cell: str) -> str:
@@ -51,7 +57,8 @@ def columns_named(header: Sequence[str]) -> Columns | None:
     def of(role: str, *kinds: str) -> list[str]:
         return [rf"({role}) ?(({THING}) ?)?({kind})" for kind in kinds]
 
-    parent = first(*of(PARENT, ID, "", LABEL))
+    loosely = rf"({PARENT})( ?id)? ?1( id)?", rf"parent( \w+)+ ({ID})", rf"\w+ parent( ({ID}))?"
+    parent = first(*of(PARENT, ID, "", LABEL), *loosely)
     parents = [p for p, text in enumerate(words) if re.match(rf"({PARENT})\b", text)] + [parent]
     child = first(*of(CHILD, ID, "", LABEL), skip=parents)
     id_ = first("id", rf"(unique|{THING}) ?({ID})", ID, skip=parents)
@@ -70,6 +77,14 @@ def columns_named(header: Sequence[str]) -> Columns | None:
         return Columns("ids", [id_, parent] + [label] * (label is not None))  # type: ignore[list-item]
     if parent is not None and label is not None:
         return Columns("edges", [label, parent])
+    if parent is not None and (key := first(rf".+ ({ID})", skip=parents)) is not None:
+        return Columns("ids", [key, parent])
+    below = first(rf"children|child(ren)? ({ID})s")
+    if below is not None and id_ is not None:
+        places = [place for place in (id_, below, label) if place is not None]
+        return Columns("ids", places, lists_children=True)
+    if below is not None and label is not None:
+        return Columns("edges", [below, label])
     if child is not None and (whole := first(THING, skip=[child])) is not None and len(words) == 2:
         return Columns("edges", [child, whole], are_levels=True)  # category, subcategory
     levels = {

@@ -1,9 +1,31 @@
 """Tables with a column for each level. Each row of cells runs from a concept up to its root."""
 
+from collections import Counter
 from itertools import pairwise
 
 from doe_np.data.readers.draft import Draft
 from doe_np.data.readers.lists import add_paths
+
+PADDING = ("NA", "N/A", "n/a", "#N/A", "-", "--", "NULL", "null", "None", "nan", "NaN", "<NA>")
+
+
+def clear_padding(cells: list[list[str]], draft: Draft) -> None:
+    """Blank the NA with which R fills a short row. A concept called NA has only one parent."""
+    has_short_rows = any(any(row) and not row[0] for row in cells)
+    marks = Counter(name for row in cells for name in row if name in PADDING)
+    repeated = {name for row in cells for name, parent in pairwise(row) if name == parent}
+    for mark in sorted(marks, key=lambda mark: (mark not in repeated, -marks[mark]))[:1]:
+        above = {parent for row in cells for name, parent in pairwise(row) if name == mark}
+        if mark not in above and (has_short_rows or len(above) < 2):
+            draft.remarks.append(f"{mark!r} was read as a name. If it is padding, leave it blank")
+            continue
+        # Where it has children too, in one place alone, it is North America and not a gap.
+        forks = {tuple(row[row.index(mark) :]) for row in cells if mark in row and row[0] != mark}
+        for row in cells:
+            for place in [place for place, name in enumerate(row) if name == mark]:
+                if not (len(forks) == 1 and any(row[:place]) and mark not in row[place + 1 :]):
+                    draft.count("cells that only pad a row, read as blank", mark)
+                    row[place] = ""
 
 
 def fill_merged(cells: list[list[str]], draft: Draft) -> None:

@@ -4,18 +4,20 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from doe_np.data.readers.cells import Row
+from doe_np.data.readers.cells import WHOLE, Row, whole
 from doe_np.data.readers.draft import Draft
+from doe_np.data.readers.keys import column, places_in
 from doe_np.graph.naming import tidy
 from doe_np.support.errors import InputError
 
+# "17 - A > B", "urn:x   : A > B", or any id with a digit in it before a colon or a dash.
+NUMBERED = re.compile(r"^([^\s>]+(?=\s+: )|(?=[^\s>]*\d)[^\s>]+?(?=: |\s+- ))\s*[-:] +(.*)")
 
-def lines_of(
-    text: str, draft: Draft, keep: re.Pattern[str] | None = None
-) -> Iterator[tuple[int, str]]:
-    """Each line that is neither blank nor a comment, with its number. `keep` is no comment."""
+
+def lines_of(text: str, draft: Draft) -> Iterator[tuple[int, str]]:
+    """Each line that is neither blank nor a comment, with its number."""
     for number, line in enumerate(text.split("\n"), 1):
-        if re.match(r"#+(\s|$)", line) and not (keep and keep.fullmatch(line.rstrip())):
+        if re.match(r"#+(\s|$)", line):
             draft.count("comments, skipped", line)
         elif line.strip():
             yield number, line.rstrip()
@@ -23,7 +25,7 @@ def lines_of(
 
 def read_paths(text: str, separator: str | None, draft: Draft) -> None:
     lines = [(number, _unquoted(line.strip())) for number, line in lines_of(text, draft)]
-    numbered = [re.fullmatch(r"(\d+) - (.*)", line) for _, line in lines]
+    numbered = [NUMBERED.fullmatch(line) for _, line in lines]
     ids = [match[1] for match in numbered if match]
     # A root such as "2020 - 2021" starts every line too, but with the same number each time.
     if len(ids) == len(lines) and len(set(ids)) == len({line for _, line in lines}):
@@ -44,12 +46,26 @@ def path_advice(lines: Sequence[str]) -> str | None:
 
 
 def read_path_cells(rows: Sequence[Row], place: int, draft: Draft) -> None:
-    """Paths in one column of a table, with any ids in the other."""
-    first, *rest = rows
-    if first.cell(1 - place) and not first.cell(1 - place)[0].isdecimal():
-        draft.facts["header"], rows = f"line {first.line}", rest
-    entries = [(row.line, row.cell(1 - place).removesuffix(".0"), row.cell(place)) for row in rows]
+    """Paths in one column of a table, with any ids in another."""
+    header, roots = None, {row.cell(place).partition(" > ")[0] for row in rows[1:]}
+    first, is_wide = rows[0], max(row.filled for row in rows) > 1
+    has_titles = is_wide and not any(re.search(r"\d", cell) for cell in first.cells)
+    if has_titles and " > " not in first.cell(place) and first.cell(place) not in roots:
+        draft.facts["header"], header, rows = f"line {first.line}", first, rows[1:]
+    for row in (row for row in rows if not row.cell(place)):
+        draft.count("rows with no path, dropped", str(row))
+    rows = [row for row in rows if row.cell(place)]
+    are_ids = (
+        other
+        for other in places_in(rows)
+        if other != place
+        and (len(places_in(rows)) == 2 or len(set(column(rows, other))) == len(rows))
+        and all(re.fullmatch(r"(\S*\d\S*)?", cell) for cell in column(rows, other))
+    )
+    key = next(are_ids, None)
+    entries = [(r.line, "" if key is None else whole(r.cell(key)), r.cell(place)) for r in rows]
     add_paths(_split(entries, " > "), draft)
+    draft.unread_columns(header, rows, [place, key])
 
 
 def _unquoted(line: str) -> str:
@@ -74,7 +90,7 @@ def add_paths(paths: list[tuple[str, list[str]]], draft: Draft) -> None:
     """Each path is an id, which may be blank, and its steps from the root down."""
     draft.facts["layout"] = "paths" + ", with ids" * any(id_ for id_, _ in paths)
     draft.facts["direction"] = "each path runs from a root down to a concept"
-    listed = set()
+    draft.layout_option, listed = "paths", set()
     for id_, labels in paths:
         if (path := " > ".join(labels)) in listed:
             draft.count("repeated paths, each kept once", path)
@@ -87,3 +103,24 @@ def add_paths(paths: list[tuple[str, list[str]]], draft: Draft) -> None:
             is_new = path not in draft.rows
             draft.concept(path, label=labels[-1], path=path)
             draft.edge(child, path)
+
+
+def path_column(body: list[Row]) -> int | None:
+    """A column of paths such as "A > B", which no other column joins as its parents."""
+    rest = body[1:] or body  # the first row may be a header
+    for place in places_in(body):
+        paths = column(rest, place)
+        if sum(" > " in path for path in paths) >= len(rest) / 3:
+            others = [(row, cell) for row in rest for p, cell in enumerate(row.cells) if p != place]
+            known = set(paths)
+            is_joined = any(
+                cell in known and cell != row.cell(place) for row, cell in others if cell
+            )
+            are_ids = all(not cell or WHOLE.fullmatch(cell) for _, cell in others)
+            has_leaves = len(places_in(rest)) == 2 and any(
+                not re.search(r"\d", cell) and not row.cell(place).endswith(cell)
+                for row, cell in others
+            )
+            if are_ids or not (is_joined or has_leaves or len(known) < len(paths)):
+                return place
+    return None

@@ -16,7 +16,7 @@ INDENT = re.compile(
     r"(?:[-*+\u2022\u25e6\u25aa\u2013]+|\(?(?:\d+|[a-zA-Z]|[ivx]+|[IVX]+)[.)])[ \t]+)?"
 )
 CAPITAL = re.compile(r"\s*([A-Z]|[IVX]+)\.\s+(.)")
-HEADING = re.compile(r"(#{1,6})[ \t]+(.*?\w.*?)(?:[ \t]+#+)?")
+HEADING = re.compile(r"(#{1,6})[ \t]+(.*?[\w\u2600-\U0010ffff].*?)(?:[ \t]+#+)?")
 SECTION = re.compile(r"(\s*)(\d+(?:\.\d+)*)[.)]?[ \t]+(?![\d.]+$)(.+)")
 TOP = -1000  # headings and numbered sections are above every line that is merely indented
 

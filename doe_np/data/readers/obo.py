@@ -1,44 +1,95 @@
-"""OBO, the text format of the Gene Ontology and its relatives. Only `is_a` makes an edge."""
+"""OBO, the format of the Gene Ontology and its relatives, as text and as OBO Graphs JSON."""
 
 import re
 from collections import defaultdict
+from typing import Any
 
 from doe_np.data.readers.draft import Draft
 from doe_np.graph.naming import tidy
+from doe_np.graph.walks import reaches
 from doe_np.support.errors import InputError
 
-# A value ends at a comment or a {qualifier}, each after a space, unless a backslash protects it.
-TRAILER = re.compile(r"\s+(!.*|\{[^{}]*=[^{}]*\}\s*(!.*)?)$")
+# A value ends at a {qualifier}, or at a comment after a space, unless a backslash protects it.
+TRAILER = re.compile(r'\s!.*|(?<!\\)\{[\w:.#/ -]+=(?:"(?:\\.|[^"\\])*"|[^{}"])*\}\s*(!.*)?$')
 ESCAPES = {"n": "\n", "t": "\t", "W": " "}
+TAGS = r"^[ \t]*(id|name|alt_id|is_a|intersection_of|is_obsolete|relationship):(.*)"
+Terms = dict[str, dict[str, list[str]]]  # for each id, the values of each tag
 
 
 def read_obo(text: str, draft: Draft) -> None:
-    draft.facts |= {"layout": "obo", "direction": "each term is under those in its is_a lines"}
-    links, obsolete = [], set()
-    parts = re.split(r"^[ \t]*\[(\w+)\][ \t]*$", text, flags=re.MULTILINE)
+    draft.facts["layout"] = "obo"
+    text = re.sub(r"(?<!\\)\\\n(?![\n\[]|\w+: )", "", text)  # a continued line
+    parts = re.split(r"^[ \t]*\[(\w+)\][ \t]*(?:!.*)?$", text, flags=re.MULTILINE)
+    terms: Terms = defaultdict(lambda: defaultdict(list))
     for kind, stanza in zip(parts[1::2], parts[2::2], strict=True):
         tags: dict[str, list[str]] = defaultdict(list)
-        for tag, value in re.findall(r"^[ \t]*(\w+):(.*)", stanza, re.MULTILINE):
-            if tag in ("id", "name", "is_a", "is_obsolete", "relationship"):
-                plain = re.sub(r"\\(.)", lambda m: ESCAPES.get(m[1], m[1]), TRAILER.sub("", value))
-                tags[tag] += filter(None, [tidy(plain)])
+        for tag, value in re.findall(TAGS, stanza, re.MULTILINE):
+            if tag == "is_a" and re.search(r"\{.*\bgci_(relation|filler)\s*=", value):
+                draft.count("is_a lines that hold only on a condition, ignored", value.strip())
+                continue
+            plain = TRAILER.sub("", value if tag == "name" else re.sub(r"(?<!\\)!", " !", value))
+            tags[tag] += filter(
+                None, [tidy(re.sub(r"\\(.)", lambda m: ESCAPES.get(m[1], m[1]), plain))]
+            )
         if kind != "Term":
             draft.count("stanzas that are not terms, skipped", f"[{kind}] {''.join(tags['id'])}")
-            continue
-        if len(tags["id"]) != 1:
+        elif len(tags["id"]) != 1:
             raise InputError(
                 f"a [Term] needs one id, and this has {len(tags['id'])}: {stanza.strip()[:80]!r}"
             )
-        (id_,) = tags["id"]
-        if tags["is_obsolete"] == ["true"]:
+        else:
+            for tag, values in tags.items():  # two stanzas with one id are one term
+                terms[tags["id"][0]][tag] += values
+    _add_terms(dict(terms), draft)
+
+
+def read_obo_graphs(graphs: list[Any], draft: Draft) -> None:
+    draft.facts["layout"] = "json, as OBO Graphs"
+    terms: Terms = {}
+    try:
+        for node in (node for graph in graphs for node in graph.get("nodes") or []):
+            tags = terms.setdefault(tidy(node["id"]), defaultdict(list))
+            tags["name"] += filter(None, [tidy(node.get("lbl") or "")])
+            tags["is_obsolete"] += ["true"] * bool((node.get("meta") or {}).get("deprecated"))
+            if node.get("type", "CLASS") != "CLASS":
+                draft.count("nodes that are not classes, skipped", node["id"])
+                del terms[tidy(node["id"])]
+        for edge in (edge for graph in graphs for edge in graph.get("edges") or []):
+            if re.fullmatch("is_a|.*subClassOf", edge["pred"]):
+                terms.setdefault(tidy(edge["sub"]), defaultdict(list))["is_a"] += [
+                    tidy(edge["obj"])
+                ]
+            else:
+                draft.count(
+                    "relationships other than is_a, ignored", f"{edge['sub']} {edge['pred']}"
+                )
+    except (KeyError, TypeError, AttributeError):
+        raise InputError(
+            "in OBO Graphs, a node needs an id, and an edge sub, pred and obj"
+        ) from None
+    _add_terms(terms, draft)
+
+
+def _add_terms(terms: Terms, draft: Draft) -> None:
+    draft.facts["direction"] = "each term is under those in its is_a lines"
+    live = {id_: tags for id_, tags in terms.items() if "true" not in tags["is_obsolete"]}
+    main = {other: id_ for id_, tags in live.items() for other in tags["alt_id"]}
+    main |= {id_: id_ for id_ in live}
+    parents = {id_: [main.get(p, p) for p in tags["is_a"]] for id_, tags in live.items()}
+    links = []
+    for id_, tags in terms.items():
+        if id_ not in live:
             draft.count("obsolete terms, dropped", id_)
-            obsolete.add(id_)
             continue
-        draft.concept(id_, id=id_, label=next(iter(tags["name"]), ""))
-        links += [(id_, parent) for parent in tags["is_a"]]
+        for name in tags["name"] or [""]:
+            draft.concept(id_, id=id_, label=name)
         for relationship in tags["relationship"]:
             draft.count("relationships other than is_a, ignored", f"{id_} {relationship}")
-    for child, parent in links:
-        if parent in obsolete:
-            draft.count("edges to obsolete terms, dropped", f"{child} -> {parent}")
-    draft.edges_by_id(link for link in links if link[1] not in obsolete)
+        # "A mammal that barks" is a mammal. That is news only if no is_a says so already.
+        genera = [main.get(part, part) for part in tags["intersection_of"] if " " not in part]
+        for parent in parents[id_] + [g for g in genera if not reaches(id_, g, parents)]:
+            if parent in terms and parent not in live:
+                draft.count("edges to obsolete terms, dropped", f"{id_} -> {parent}")
+            else:
+                links.append((id_, parent))
+    draft.edges_by_id(links)

@@ -1,11 +1,12 @@
-"""Outlines: indented or numbered lines, Markdown, plain YAML, and what `tree` draws."""
+"""Outlines: indented or numbered lines, Markdown, and what `tree` draws."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from doe_np.data.readers.cells import items_of
 from doe_np.data.readers.draft import Draft
 from doe_np.data.readers.lists import lines_of
+from doe_np.data.readers.markdown import markdown_lines
 from doe_np.data.readers.markers import HEADING, Entry, Line, entries_of, has_sections
 from doe_np.support.errors import InputError
 
@@ -14,7 +15,6 @@ BRANCH = re.compile(r"[ |\xa0]*[+\\|`]-{2,} ?(?=[^-+|: ])")
 TREE_REMARK = re.compile(
     r"Folder PATH listing.*|Volume serial number .*|\d+ director(y|ies)(, .*)?"
 )
-SENTENCE = re.compile(r"\w\S*( \S+){3,}[.:!?]")
 KEYED = re.compile(r"([^,]+?):(?: +(.*))?")
 
 
@@ -25,7 +25,7 @@ def is_marked(text: str, lines: Sequence[str], delimiter: str | None) -> bool:
     is_listed = has_sections(lines) or (bool(lines) and all(map(BULLET.match, lines)))
     return (
         (is_listed and not are_cells)
-        or _has_headings(text, lines)
+        or is_markdown(text)
         or any(map(BRANCH.match, lines))
         or sum(bool(re.search(r":( +\[.*\])?$", line)) for line in lines) > len(lines) / 2
     )
@@ -36,33 +36,37 @@ def is_keyed(lines: Sequence[str]) -> bool:
     return len({match[1] for line in lines if (match := KEYED.fullmatch(line))}) > len(lines) / 2
 
 
-def _heading_levels(text: str) -> set[int]:
-    return {
-        len(match[1]) for line in text.split("\n") if (match := HEADING.fullmatch(line.rstrip()))
-    }
-
-
-def _has_headings(text: str, lines: Sequence[str]) -> bool:
-    """Whether "# Animals" is Markdown, and not a comment."""
+def is_markdown(text: str) -> bool:
+    """Whether "# Animals" is a heading, and not a comment."""
+    if not re.search(r"^(#{1,6}[ \t]|={3,}\s*$)", text, re.MULTILINE):
+        return False
+    lines = [line for _, line in lines_of(text, Draft())]
     bullets = sum(bool(BULLET.match(line)) for line in lines)
-    return len(_heading_levels(text)) > (0 if lines else 1) and bullets >= len(lines) / 2
+    if lines and not bullets and len(lines) > 3 * len(re.findall(r"(?m)^#|^=|^-", text)):
+        return False  # a table with some comments need not be parsed
+    lines = [line for _, line in markdown_lines(text, Draft())]
+    headings = [line for line in lines if HEADING.fullmatch(line)]
+    others = len(lines) - len(headings)
+    return _levels(headings) > (0 if others else 1) and bullets >= others / 2
+
+
+def _levels(lines: Iterable[str]) -> int:
+    return len({match[1] for line in lines if (match := HEADING.fullmatch(line.rstrip()))})
 
 
 def read_outline(text: str, draft: Draft) -> None:
     plain = [line for _, line in lines_of(text, Draft())]
-    is_markdown = _has_headings(text, plain) or len(_heading_levels(text)) > 1
+    has_headings = _levels(text.split("\n")) > 1 or is_markdown(text)
     lines = []
-    for number, line in lines_of(text, draft, keep=HEADING if is_markdown else None):
-        if is_markdown and SENTENCE.fullmatch(line) and not BULLET.match(line):
-            draft.count("sentences between headings, skipped", line)
-        elif TREE_REMARK.fullmatch(line):
+    for number, line in (markdown_lines if has_headings else lines_of)(text, draft):
+        if TREE_REMARK.fullmatch(line):
             draft.count("remarks of the tree command, skipped", line)
         else:
             lines.append((number, line))
     if any(map(BRANCH.match, plain)):
         lines = _without_branches(lines)
     add_outline(_split_keys(entries_of(lines), draft), draft)
-    if is_markdown:
+    if has_headings:
         draft.facts["layout"] += ", with Markdown headings"
 
 
@@ -79,8 +83,6 @@ def _without_branches(lines: Sequence[Line]) -> list[Line]:
 def _split_keys(entries: Sequence[Entry], draft: Draft) -> list[Entry]:
     """Put owl and robin under birds, given "birds: [owl, robin]". A name may have a colon too."""
     names = [name for _, _, name in entries]
-    if "children:" in names and any(name.startswith(("name: ", "id: ")) for name in names):
-        raise InputError("it is YAML with a record for each concept; convert it to JSON")
     is_flat = len({depth for _, depth, _ in entries}) == 1 and is_keyed(names)
     is_yaml = any(name.endswith(":") for name in names)
     split = []
@@ -95,7 +97,7 @@ def _split_keys(entries: Sequence[Entry], draft: Draft) -> list[Entry]:
 
 
 def add_outline(entries: Sequence[Entry], draft: Draft) -> None:
-    draft.facts["layout"] = "outline"
+    draft.facts["layout"] = draft.layout_option = "outline"
     draft.facts["direction"] = "each line is under the nearest line above that is less deep"
     above: list[tuple[int, str]] = []
     seen = set()

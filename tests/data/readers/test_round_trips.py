@@ -4,11 +4,15 @@ import contextlib
 import csv
 import gzip
 import io
+import itertools
 import json
 import re
 
+import openpyxl
 import pytest
-from hypothesis import HealthCheck, given, settings
+import rdflib
+import yaml
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import doe_np as doe
@@ -94,7 +98,104 @@ def as_records(graph):
     return json.dumps([{"id": ids[n], "name": n, "child_ids": below[n]} for n in graph])
 
 
+def below(graph, name):
+    return [child for child, parent in pairs(graph) if parent == name]
+
+
+def as_keyed(graph):
+    ids = {name: f"k{7 * at}" for at, name in enumerate(graph)}
+    rows = [
+        [at, name, ids[name], ", ".join(map(ids.get, graph[name]))] for at, name in enumerate(graph)
+    ]
+    return table([["row", "title", "genre_ref", "subTypeOf"], *rows])
+
+
+def coded(graph, mark):
+    def code(route):
+        places = (below(graph, g).index(f) + 1 for g, f in itertools.pairwise(route))
+        return mark.join(map(str, ["K2", *places]))
+
+    return [(code(route), route[-1]) for route in routes(graph)]
+
+
+def as_labelled(graph):
+    return table([(*p, 1) for p in pairs(graph)] + [(*p[::-1], 0) for p in pairs(graph)], "\t")
+
+
+def as_row_numbers(graph):
+    names = list(graph)
+    return table([(n, names.index(graph[n][0]) if graph[n] else -1) for n in names], "\t")
+
+
+def as_newick(graph, name):
+    inside = ",".join(as_newick(graph, child) for child in below(graph, name))
+    return f"({inside})" * bool(inside) + "'" + name.replace("'", "''") + "':0.5"
+
+
+def as_rdf(syntax):
+    def written(graph):
+        triples, nodes = (
+            rdflib.Graph(),
+            {n: rdflib.URIRef(f"urn:x:{at}") for at, n in enumerate(graph)},
+        )
+        for name, node in nodes.items():
+            triples.add((node, rdflib.SKOS.prefLabel, rdflib.Literal(name, "en")))
+        for child, parent in pairs(graph):
+            triples.add((nodes[child], rdflib.SKOS.broader, nodes[parent]))
+        return triples.serialize(format=syntax)
+
+    return written
+
+
+def as_obo_graph(graph):
+    ids = {name: f"X:{at}" for at, name in enumerate(graph)}
+    edges = [{"sub": ids[f], "pred": "is_a", "obj": ids[g]} for f, g in pairs(graph)]
+    return json.dumps(
+        {"graphs": [{"nodes": [{"id": ids[n], "lbl": n} for n in ids], "edges": edges}]}
+    )
+
+
+def as_workbook(graph):
+    book = openpyxl.Workbook()
+    for row in csv.reader(io.StringIO(as_ids(graph)), delimiter=";"):
+        book.active.append(row)
+    for cell in book.active["B"]:
+        cell.data_type = "s"
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def as_markdown(graph):
+    items = (f"{'  ' * (len(route) - 2)}- {route[-1]}" for route in routes(graph)[1:])
+    return f"# {next(iter(graph))}\n\n" + "\n".join(items)
+
+
 WRITERS = {
+    "keyed": as_keyed,
+    "labelled": as_labelled,
+    "name then code": lambda graph: table([row[::-1] for row in coded(graph, ".")], ";"),
+    "codes": lambda graph: table([("code", "name"), *coded(graph, "")]),
+    "row-numbers": as_row_numbers,
+    "children": lambda graph: table(
+        [[n, *below(graph, n)] for n in graph if below(graph, n)], "\t"
+    ),
+    "padded": lambda graph: table(
+        [
+            [f"Level {i}" for i in range(1, 11)],
+            *(r + ["N/A"] * (10 - len(r)) for r in routes(graph)),
+        ]
+    ),
+    "newick": lambda graph: as_newick(graph, next(iter(graph))) + ";",
+    **{syntax: as_rdf(syntax) for syntax in ("turtle", "xml", "nt", "json-ld")},
+    "obo graph": as_obo_graph,
+    "workbook": as_workbook,
+    "yaml": lambda graph: yaml.safe_dump(as_nested(graph)),
+    "yaml mapping": lambda graph: yaml.safe_dump({n: below(graph, n) for n in graph}),
+    "markdown": as_markdown,
+    "paths after a colon": lambda graph: "\n".join(
+        f"{code:20} : {' > '.join(route)}"
+        for (code, _), route in zip(coded(graph, "-"), routes(graph), strict=True)
+    ),
     "tabs": lambda graph: table(pairs(graph), "\t"),
     "commas": lambda graph: table(pairs(graph)),
     "numbered": lambda graph: table([(at, *pair) for at, pair in enumerate(pairs(graph))], "\t"),
@@ -115,6 +216,12 @@ WRITERS = {
         f"{900 + at} - {' > '.join(route)}" for at, route in enumerate(routes(graph))
     ),
 }
+TREES = ("paths", "paths with ids", "paths after a colon", "codes", "row-numbers", "newick")
+# A few small files are ambiguous. They must say so, and name the option that decides.
+MAY_ASK = {name: {"layout": name} for name in ("codes", "row-numbers", "children")}
+MAY_ASK |= {"numbered": {"columns": "2,3"}, "labelled": {"columns": "1,2"}}
+MAY_ASK |= {"tabs": {"layout": "edges"}, "commas": {"delimiter": ","}}
+MAY_ASK |= {"name then code": {"layout": "codes"}}
 SAVERS = [
     lambda text: text.encode(),
     lambda text: text.encode("utf-16"),
@@ -122,27 +229,32 @@ SAVERS = [
 ]
 
 
+def saved(contents, saver):
+    return contents if isinstance(contents, bytes) else saver(contents)
+
+
 @pytest.mark.parametrize("layout", WRITERS)
 @uses_fixtures
 @given(st.data())
 def test_a_hierarchy_comes_back_from_each_layout(layout, edges, data):
-    graph = data.draw(graphs(most_parents=1 if "paths" in layout else 2))  # a path is an identity
-    contents = data.draw(st.sampled_from(SAVERS))(WRITERS[layout](graph))
+    graph = data.draw(graphs(most_parents=1 if layout in TREES else 2))
+    # A chain of parents and single children is the very same file as edges the other way up.
+    assume(layout != "children" or any(len(below(graph, name)) > 1 for name in graph))
+    contents = saved(WRITERS[layout](graph), data.draw(st.sampled_from(SAVERS)))
     try:
         found = edges(contents)
-    except doe.InputError as error:  # a few tiny files of numbers are ambiguous, and must say so
-        assert layout == "numbered" and "--columns" in str(error)
-        found = edges(contents, columns="2,3")
+    except doe.InputError as error:
+        assert layout in MAY_ASK and f"--{next(iter(MAY_ASK[layout]))}" in str(error)
+        found = edges(contents, **MAY_ASK[layout])
     assert found == set(pairs(graph))
 
 
 @pytest.mark.parametrize("layout", WRITERS)
-@uses_fixtures
+@settings(uses_fixtures, max_examples=25)
 @given(st.data())
 def test_a_damaged_file_is_read_or_raises_our_own_error(layout, read, data):
-    contents = data.draw(st.sampled_from(SAVERS[:1] * 4 + SAVERS))(
-        WRITERS[layout](data.draw(graphs()))
-    )
+    saver = data.draw(st.sampled_from(SAVERS[:1] * 4 + SAVERS))
+    contents = saved(WRITERS[layout](data.draw(graphs())), saver)
     for _ in range(data.draw(st.integers(1, 3))):
         at, lost = (
             data.draw(st.integers(0, len(contents))),

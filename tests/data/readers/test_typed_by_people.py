@@ -125,8 +125,6 @@ def test_levels_read_as_paths_keep_branches_apart(header, options, edges):
         ("parent,child\nA,a\n,b", "joined to nothing: 1, such as 'b'"),
         ("child,parent,also\na,b,c", "Columns that are not read: 'also'"),
         ('{"name": "a", "children": ["b"], "kinds": ["c"]}', "Keys that are not read: 'kinds'"),
-        ("code,name\nA,Animals\nA1,Mammals\nA2,Birds", "No edge joins another"),
-        ("- dog\n- cat", "No concept is under another"),
         ("Department,Team\nA,a\nA,b\nC,c", "If it is a header"),
         (SHOPS["lists of children"], "Cells read as lists"),
         ('child,parent\ndog,"mammal;pet"', "look like lists"),
@@ -145,7 +143,6 @@ def test_a_doubt_is_reported(contents, note, read):
         ("shop/shoes/boots\nshop/hats", {"layout": "paths"}, "--layout paths --delimiter /"),
         ("Department,Team\nA,a\nA,b", {"header": True}, "--child-first or --parent-first"),
         ("mammal: dog, cat\nbird: owl, robin", {}, "--layout outline"),
-        ("name: a\nchildren:\n  - name: b", {}, "convert it to JSON"),
         ("1 A\n1.1 B\n2.1 C", {}, "line 3 is numbered 2.1, but is not in section 2"),
     ],
 )
