@@ -10,7 +10,7 @@ from doe_np.api.presets import choose_settings, with_suited_rate
 from doe_np.api.runs import Start
 from doe_np.densities.divergence import Densities
 from doe_np.graph.hierarchy import Hierarchy
-from doe_np.graph.naming import distinct_names
+from doe_np.graph.naming import distinct_names, tidy
 from doe_np.graph.pair_set import PairSet
 from doe_np.graph.training_pairs import true_pairs
 from doe_np.model.model import Model, checked_model
@@ -53,7 +53,13 @@ class Growth(NamedTuple):
         moves = np.zeros(len(old.names), bool)
         for pairs, others in ((before, after), (after, before)):
             moves[pairs[~PairSet(others, len(moves)).contains(pairs)]] = True
-        is_held = is_old & ~moves[self.old_concepts]
+        if (is_held := is_old & ~moves[self.old_concepts]).all():
+            warnings.warn(
+                "nothing is new: the old model has every concept and edge, and init_from holds "
+                "those still. To train further, leave out --init-from and give more --epochs",
+                InputWarning,
+                stacklevel=3,
+            )
         return Start(np.flatnonzero(is_old), weights[self.old_concepts[is_old]], is_held)
 
     def with_old_densities(self, densities: Densities, is_held: np.ndarray) -> Densities:
@@ -69,7 +75,7 @@ def grow(old: object, source: Hierarchy) -> Growth:
     before = old._edged_hierarchy("init_from")
     concepts = {key: concept for concept, key in enumerate(before.naming.identities())}
     if not {"id", "path"} & source.naming.aliases.keys():  # a plain list of additions, by name
-        concepts |= {name: concept for concept, name in enumerate(before.names)}
+        concepts |= {tidy(name): concept for concept, name in enumerate(before.names)}
     old_concepts = np.array([concepts.get(key, NEW) for key in source.naming.identities()])
     matched = np.unique(old_concepts[old_concepts != NEW])
     if not len(matched):

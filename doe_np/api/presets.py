@@ -1,6 +1,7 @@
 """The named choices of settings, and those that suit a hierarchy when none is named."""
 
 import math
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from doe_np.densities.gaussians import LOG_2PI
 from doe_np.model.hierarchy_settings import DEFAULTS, HARD_MIX
 from doe_np.model.settings import Settings
 from doe_np.support.checks import one_of, whole_number
-from doe_np.support.errors import InputError
+from doe_np.support.errors import InputError, InputWarning
 
 
 def paper_kl(margin: float, beta: float, gamma: float, dim: int = 50) -> Settings:
@@ -111,6 +112,13 @@ def choose_settings(
             raise InputError("the nested preset needs variances, to size its level sets")
     elif overrides.get("log_eta") is not None or overrides.get("divergence") == "encapsulation":
         raise InputError("to train on level sets at some log_eta, use preset='nested'")
+    if preset == "link-prediction" and "closure" not in overrides:
+        warnings.warn(
+            "link-prediction was tuned to train on the listed pairs alone, and does badly on all "
+            "that they imply. Pass closure=False (--no-closure), or closure=True if you mean it",
+            InputWarning,
+            stacklevel=3,
+        )
     if preset is None:
         settings = _suited_to(pairs, concept_count, overrides)
     else:

@@ -24,6 +24,7 @@ from doe_np.support.errors import InputError
 from doe_np.support.progress import progress_bar
 
 BYTES_FOR_A_WEIGHT, BYTES_FOR_A_PAIR = 16, 80
+MOST_EPOCHS, LARGEST_COST = 10_000_000, 1e30
 LARGEST_LOG_VARIANCE = 87  # exp(87) fills a float32
 
 
@@ -60,6 +61,7 @@ def run_epochs(
     `known` is what the sampler takes to be true, if that is more than `true_pairs`.
     """
     seed, threads, family = whole_number("seed", seed, 0), usable(threads), family_of(settings)
+    _check_sizes(settings)
     _check_memory(concept_count * family.width, len(true_pairs))
     weights = family.initial_weights(concept_count, settings.beta, np.random.default_rng([seed, 0]))
     if start:
@@ -120,6 +122,14 @@ def _densities(family: Family, optimizer: Optimizer, concept_count: int) -> Dens
         if not (is_in_range and np.isfinite(some[0]).all()):
             raise Overflowed
     return tables
+
+
+def _check_sizes(settings: Settings) -> None:
+    """These are limits of training alone, so that a model which was saved past them still opens."""
+    whole_number("epochs", settings.epochs, least=1, most=MOST_EPOCHS)
+    for name in ("gamma", "margin", "learning_rate", "alpha", "log_eta"):
+        if abs(settings[name] or 0) > LARGEST_COST:
+            raise InputError(f"{name} must lie within 1e30 of 0, for float32; got {settings[name]}")
 
 
 def _check_memory(weights: int, pairs: int) -> None:

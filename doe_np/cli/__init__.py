@@ -1,6 +1,7 @@
 """The `doe-np` command. Results go to standard output; progress and errors to standard error."""
 
 import io
+import os
 import sys
 import warnings
 from typing import Any
@@ -17,6 +18,21 @@ def _show_warning(message: object, *where: Any, **more: Any) -> None:
 
 class _Commands(click.Group):
     """Turns bad input into a message and exit status 2, and Ctrl-C into 130."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            try:
+                return super().main(*arguments, **options)
+            finally:
+                sys.stdout.flush()
+        except OSError as error:  # most often, standard output is on a full disk
+            click.echo(
+                f"Error: {error.filename or 'cannot write the output'}: {error.strerror or error}",
+                err=True,
+            )
+            if sys.stdout is sys.__stdout__:  # or Python would try again as it exits
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            sys.exit(2)
 
     def invoke(self, context: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the console's encoding

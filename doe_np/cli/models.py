@@ -11,8 +11,9 @@ from doe_np.cli import sources
 from doe_np.cli.sources import given, with_options
 from doe_np.model.file import is_model_file
 from doe_np.model.loading import load
+from doe_np.model.model import Model
 from doe_np.support.errors import InputError
-from doe_np.support.files import check_writable
+from doe_np.support.files import check_writable, spare_name
 
 TRAINING = [
     click.option("--preset", metavar="NAME", help=f"Most need none. Or {', '.join(PRESETS)}."),
@@ -38,6 +39,16 @@ def check_output(output: str, *texts: Path, **inputs: str | None) -> None:
             raise InputError(f"{output} is the {role} itself; choose another name for the output")
 
 
+def save_or_keep(model: Model, output: str) -> None:
+    """The output may have been locked while the model trained, and that should not lose it."""
+    try:
+        check_writable(output)
+    except InputError as error:
+        model.save(spare := spare_name(output))
+        raise InputError(f"{error}. The model is kept in {spare}") from None
+    model.save(output)
+
+
 @click.command()
 @click.argument("source")
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
@@ -58,7 +69,7 @@ def train(source: str, output: str, init_from: str | None, **options: Any) -> No
         if checkpoint.exists():
             click.echo("\nTo go on later, run the same command with --resume.", err=True, nl=False)
         raise
-    model.save(output)
+    save_or_keep(model, output)
     checkpoint.unlink(missing_ok=True)
     concepts, dim = model.means.shape
     click.echo(f"Saved {concepts:,} concepts in {dim} dimensions to {output}")

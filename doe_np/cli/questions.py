@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 import click
 
 from doe_np.api.pairs import ScoredPair, score_pairs
+from doe_np.graph.naming import on_one_line
 from doe_np.model.loading import load
 from doe_np.model.model import Model
 from doe_np.model.origins import FromText
@@ -35,6 +36,7 @@ def pair_command(name: str) -> Callable[[Callable[[Model, str, str], str]], clic
             model = _load_to_judge(model_file)
             used = model.explain(child, parent)[:2]
             click.echo(answer(model, *used))
+            used = on_one_line(used[0]), on_one_line(used[1])
             if _say_senses(model, [child, parent], err=False):
                 click.echo(f"The answer is for the nearest pair: {used[0]} and {used[1]}")
 
@@ -50,7 +52,7 @@ def _say_senses(model: Model, words: Iterable[str], err: bool = True) -> bool:
         f"{word} is {' or '.join(names)}" for word, names in meanings.items() if names != [word]
     ]
     for line in lines:
-        click.echo(line, err=err)
+        click.echo(on_one_line(line), err=err)
     return any(len(names) > 1 for names in meanings.values())
 
 
@@ -86,14 +88,15 @@ def ranking_command(name: str, about: str, top: int | None = None) -> click.Comm
     def command(model_file: str, concept: str, top: int | None) -> None:
         model = load(model_file) if name == "nearest" else _load_to_judge(model_file)
         _say_senses(model, [concept])
-        _print(
-            [f"{found}\t{value:.5g}" for found, value in getattr(model, name)(concept, top).items()]
-        )
+        _print(getattr(model, name)(concept, top).items())
 
     return command
 
 
-def _print(lines: list[str]) -> None:
+def _print(rows: Iterable[Iterable[str | float]]) -> None:
+    lines = [
+        "\t".join(on_one_line(c) if isinstance(c, str) else f"{c:.5g}" for c in row) for row in rows
+    ]
     click.echo("\n".join(lines) or "There are none.", err=not lines)
 
 
@@ -104,7 +107,7 @@ def common_ancestors(model_file: str, names: tuple[str, ...]) -> None:
     """The most specific concepts of which all of NAMES are kinds."""
     model = _load_to_judge(model_file)
     _say_senses(model, names)
-    _print(model.common_ancestors(*names))
+    _print([name] for name in model.common_ancestors(*names))
 
 
 @click.command()
@@ -117,7 +120,7 @@ def breadth(model_file: str, names: tuple[str, ...]) -> None:
     rows = sorted(
         zip(model.log_volume(senses), model.breadth(senses), senses, strict=True), reverse=True
     )
-    _print([f"{name}\t{share:.4f}\t{volume:.5g}" for volume, share, name in rows])
+    _print((name, f"{share:.4f}", float(volume)) for volume, share, name in rows)
 
 
 @click.command()
@@ -128,9 +131,9 @@ def suggest(model_file: str, names: tuple[str, ...], top: int) -> None:
     """Edges that the hierarchy may be missing, for NAMES or for all, each with its reason."""
     model = load(model_file)
     _say_senses(model, names)
-    found = model.missing_edges(top, among=names or None)
-    _print([f"{f}\t{g}\t{value:.5g}\t{reason}" for f, g, value, reason in found])
-    click.echo(f"These are leads to check, and is-a says no above {model.threshold:.4g}.", err=True)
+    _print(found := model.missing_edges(top, among=names or None))
+    said = f"These are leads to check, and is-a says no above {model.threshold:.4g}."
+    click.echo(said if found else "Leads come from concepts that have several parents.", err=True)
 
 
 @click.command()

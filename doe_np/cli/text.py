@@ -7,9 +7,10 @@ import click
 
 from doe_np import text as library
 from doe_np.cli import sources
-from doe_np.cli.models import check_output
+from doe_np.cli.models import check_output, save_or_keep
 from doe_np.cli.questions import model_argument
 from doe_np.cli.sources import given, with_options
+from doe_np.graph.naming import on_one_line
 from doe_np.model.loading import load
 from doe_np.model.text_settings import TEXT_DEFAULTS
 from doe_np.support.errors import InputError
@@ -64,7 +65,7 @@ def train(files: tuple[str, ...], output: str, **options: Any) -> None:
         )
     check_output(output, *paths)
     model = library.train(paths, **given(options))
-    model.save(output)
+    save_or_keep(model, output)
     words, dim = model.means.shape
     phrases = sum(" " in name for name in model.names)
     what = f"{words - phrases:,} words" + f" and {phrases:,} phrases" * options["phrases"]
@@ -131,4 +132,4 @@ def place(model_file: str, word: str, under: str, top: int, **options: Any) -> N
     """The likeliest parents of WORD in a hierarchy: each, and its cost. They are leads to check."""
     model, hierarchy = load(model_file), sources.hierarchy_to_train_on(under, options)
     for name, cost in library.place(model, word, hierarchy, top).items():
-        click.echo(f"{name}\t{cost:.4g}")
+        click.echo(f"{on_one_line(name)}\t{cost:.4g}")

@@ -7,23 +7,27 @@ import io
 import lzma
 import re
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
+from nltk.data import FileSystemPathPointer, SeekableUnicodeStreamReader
 
 from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike, written_atomically
 
 
 class _FolderReader(WordNetCorpusReader):
-    """Reads a plain WordNet database folder, which lacks two things that NLTK's download has."""
+    """Reads one WordNet database. NLTK's own reader wants other downloads beside it."""
 
     def open(self, file: str) -> Any:
         if file == "lexnames":  # names for WordNet's topic files, which the table does not use
             return io.StringIO("".join(f"{number} topic{number} 0\n" for number in range(100)))
+        if isinstance(self.root, FileSystemPathPointer):  # NLTK would not follow a symbolic link
+            return SeekableUnicodeStreamReader((Path(self.root.path) / file).open("rb"), "utf-8")
         return super().open(file)
 
     def map_wn(self, version: str = "wordnet") -> None:
@@ -34,26 +38,33 @@ def open_wordnet(version: PathLike | None = None) -> WordNetCorpusReader:
     """NLTK's reader for one of its downloads, such as "wordnet31", or for a database folder."""
     name = "wordnet" if version is None else str(version)
     if re.fullmatch(r"wordnet\d*|english_wordnet", name):
-        try:
-            getattr(nltk.corpus, name).ensure_loaded()
-        except AttributeError:
-            raise InputError(f"NLTK knows no {name}; try wordnet31, or name a folder") from None
-        except LookupError:
-            raise InputError(
-                f"NLTK has no copy of {name}; run `python -m nltk.downloader {name}`, or "
-                "name a folder of WordNet's database files with --wordnet"
-            ) from None
-        return getattr(nltk.corpus, name)
-    folder = Path(name)
-    if not (folder / "data.noun").is_file():
-        raise InputError(f"{folder} is not a WordNet database: it has no data.noun")
-    nltk.data.path.append(str(folder.resolve()))  # NLTK opens nothing outside this list
+        root = _download_named(name)
+    elif (Path(name) / "data.noun").is_file():
+        root = str(Path(name).resolve())
+        nltk.data.path.append(root)  # NLTK opens nothing outside this list
+    else:
+        raise InputError(f"{name} is not a WordNet database: it has no data.noun")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
         try:
-            return _FolderReader(str(folder.resolve()), None)
+            return _FolderReader(root, None)
         except (OSError, WordNetError) as error:
-            raise InputError(f"{folder} is not a whole WordNet database: {error}") from None
+            raise InputError(f"{name} is not a whole WordNet database: {error}") from None
+
+
+def _download_named(name: str) -> Any:
+    if not hasattr(nltk.corpus, name):
+        raise InputError(f"NLTK knows no {name}; try wordnet31, or name a folder")
+    for place in (f"corpora/{name}", f"corpora/{name}.zip/{name}/"):
+        with suppress(LookupError):
+            found = nltk.data.find(place)
+            if isinstance(found, FileSystemPathPointer):
+                nltk.data.path.append(found := str(Path(found.path).resolve()))
+            return found
+    raise InputError(
+        f"NLTK has no copy of {name}; run `python -m nltk.downloader {name}`, "
+        "or name a folder of WordNet's database files with --wordnet"
+    )
 
 
 def synset_table(wordnet: WordNetCorpusReader, pos: str = "n") -> str:

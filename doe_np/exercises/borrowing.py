@@ -57,7 +57,7 @@ def _is_importable(frame: types.FrameType) -> bool:
     code = frame.f_code
     if code.co_filename.startswith(EXERCISES):
         return getattr(frame.f_globals.get(code.co_name), "__code__", None) is code
-    return code.co_name != "<module>"
+    return code.co_name not in ("<module>", "__getattr__")
 
 
 def _holds(value: Any, answer: Any) -> bool:

@@ -92,14 +92,15 @@ class Sweep:
         found = {path: recall(path, partial(_read, wanted), self.fresh) for path in paths}
         waiting = {path: run for path, run in zip(paths, runs, strict=True) if not found[path]}
         if waiting:
+            places = list(waiting)
             label = f"training ({len(found) - len(waiting)} runs were kept from before)"
-            tasks = [joblib.delayed(_score)(*item, judge) for item in waiting.items()]
+            tasks = [joblib.delayed(_score)(*item, judge) for item in enumerate(waiting.values())]
             with (
                 self._parallel(len(tasks)) as parallel,
                 progress_bar(label if self.progress else None, len(tasks), "run") as bar,
             ):
-                for path, scores in parallel(tasks):
-                    with written_atomically(path) as file:
+                for number, scores in parallel(tasks):
+                    with written_atomically(path := places[number]) as file:
                         file.write(json.dumps(scores).encode())
                     found[path] = scores
                     bar.update()
@@ -127,8 +128,8 @@ def _dask_client(address: str) -> Any:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
 
-def _score(path: Path, run: Run, judge: Callable[[Run], Scores]) -> tuple[Path, Scores]:
-    return path, judge(run)  # results come back in any order
+def _score(number: int, run: Run, judge: Callable[[Run], Scores]) -> tuple[int, Scores]:
+    return number, judge(run)  # results come back in any order
 
 
 def held_out_scores(run: Run, ratings: list[hyperlex.Rating] | None) -> Scores:

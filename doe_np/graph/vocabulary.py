@@ -5,17 +5,23 @@ import unicodedata
 from collections.abc import Sequence
 
 from doe_np.graph.hierarchy import Hierarchy
-from doe_np.graph.naming import Naming
+from doe_np.graph.naming import UNSEEN, Naming
 from doe_np.support.errors import InputError, unknown
 
 # Letters and digits, with the accents and vowel signs that \w leaves out.
-WORD = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]+"
+MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
+WORD = rf"[\w{MARKS}\u200c\u200d]+"
 WORDS = re.compile(WORD)
+# A joiner is part of a Persian or an Indic word. A space of no width parts Thai words, and stays.
+NO_LETTER = re.compile(rf"(?!\u200b)(?:{UNSEEN.pattern})|(?<![\u0600-\u0dff])[\u200c\u200d]")
 
 
 def folded(text: str) -> str:
     """In lower case, with each accented letter spelt in one way."""
-    return unicodedata.normalize("NFC", text.lower())
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFC", NO_LETTER.sub("", text))
+    return text.replace("\u0130", "i").lower()  # Python would keep the dot of Turkish's capital I
 
 
 def as_token(text: str) -> str:
@@ -28,7 +34,8 @@ class _WordNaming(Naming):
         if not isinstance(name, str):
             return super().concepts(name, suggest)
         token = as_token(name)
-        for spelling in (name, token, token.replace("_", " ")):  # the last is an export's
+        # An export has underscores, and a model from version 0.1 may have kept Turkish's dot.
+        for spelling in (name, token, token.replace("_", " "), name.lower()):
             if spelling in self._concepts:
                 return [self._concepts[spelling]]
         message = str(unknown("word", name, self.names)) if suggest else f"unknown word {name!r}"

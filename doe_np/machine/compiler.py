@@ -7,6 +7,7 @@ Numba is not imported until a kernel is called, which halves the time of a comma
 a question.
 """
 
+import contextlib
 import dis
 import functools
 import hashlib
@@ -127,9 +128,12 @@ def _compile(function: Any, is_inlined: bool) -> Callable[..., Any]:
     # kernel's name, so the name has to stand for everything else that went into the machine code.
     twin.__qualname__ = f"{function.__name__}_{fingerprint}"
     try:
-        return jit(twin, cache=True)
+        compiled = jit(twin, cache=True)
     except RuntimeError:  # no folder is writable
         return jit(twin)
+    # The disk may fill, or the folder go, in the middle of a run. That should cost only the cache.
+    compiled._cache._guard_against_spurious_io_errors = lambda: contextlib.suppress(OSError)
+    return compiled
 
 
 def _fingerprint(function: Any) -> str | None:

@@ -24,12 +24,14 @@ def with_advice(scores: Scores, settings: Settings, was_trained: bool) -> Scores
 def _advice(settings: Settings) -> str:
     if settings.log_eta is not None:
         return "Try another --seed, or fewer concepts: not every graph can be drawn with ellipses."
-    if not settings.filter_negatives:
-        return (
-            "The paper's presets say yes too often when asked about all pairs; leave out --preset."
-        )
-    if isinstance(settings.negatives, dict) and "s1_general" in settings.negatives:
-        return "link-prediction gives up fit to guess at other pairs; for fit, leave out --preset."
+    # A model does not record its preset, so the advice is about the settings themselves.
+    harmful = {
+        "filter_negatives=False": not settings.filter_negatives,
+        f"gamma={settings.gamma:g}": settings.gamma <= 0 and settings.divergence != "elk",
+        "s1_general": isinstance(settings.negatives, dict) and "s1_general" in settings.negatives,
+    }
+    if used := " and ".join(name for name, is_used in harmful.items() if is_used):
+        return f"Training with {used} gives up fit. For fit, use the default settings alone."
     more = f"more --epochs than {settings.epochs:,}"
     wider = f"a --dim above {settings.dim}" + " (the default is 50)" * (settings.dim < 50)
     if settings.dim < 50 and settings.loss != "ratio":

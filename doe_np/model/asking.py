@@ -7,7 +7,7 @@ import numpy as np
 
 from doe_np.graph.naming import Naming
 from doe_np.scoring.scorer import Scorer
-from doe_np.support.arrays import Ints
+from doe_np.support.arrays import Floats, Ints
 from doe_np.support.errors import InputError
 
 Names = str | Iterable[str]
@@ -39,6 +39,15 @@ def _nearest_senses(scorer: Scorer, f: list[list[int]], g: list[list[int]]) -> I
         order = np.lexsort([scorer.of_pairs(pairs), question])
         pairs = pairs[order[np.diff(question[order], prepend=-1) > 0]]
     return pairs
+
+
+def near_means(means: Floats, senses: Ints, count: int) -> np.ndarray:
+    """For each concept, whether it is one of the `count` nearest to any of these."""
+    squares = np.einsum("ij,ij->i", means, means)
+    distances = (squares[senses, None] - 2 * means[senses] @ means.T + squares).min(axis=0)
+    distances[senses] = np.inf
+    last = min(count, len(means)) - 1
+    return distances <= np.partition(distances, last)[last]
 
 
 def is_one(names: object) -> bool:

@@ -16,9 +16,9 @@ from doe_np.graph.training_pairs import true_pairs
 from doe_np.machine.threads import available
 from doe_np.model import exports, file
 from doe_np.model.advice import with_advice
-from doe_np.model.asking import Names, is_one, listed, pairs_named, plain
+from doe_np.model.asking import Names, is_one, listed, near_means, pairs_named, plain
 from doe_np.model.decisions import Decision
-from doe_np.model.origins import FromArrays, FromHierarchy, Origin
+from doe_np.model.origins import FromArrays, FromHierarchy, FromText, Origin
 from doe_np.model.settings import Settings, family_of, scorer_of
 from doe_np.scoring import suggestions
 from doe_np.scoring.reports import Explanation, Scores, fit_report
@@ -30,6 +30,7 @@ from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike
 
 Ranking = dict[str, float]  # concepts, best first, each with the divergence that ranks it
+FEWEST_NEIGHBOURS = 10  # so that a shorter list of them is the start of the usual one
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,9 +136,12 @@ class Model:
         return self._ranked(self._scorer.as_general(senses), senses, top)
 
     def nearest(self, name: str, top: int = 10) -> Ranking:
-        """The concepts that are most like it: by the divergences there and back, added."""
+        """Those with the nearest means, in the order of the divergences there and back, added."""
         senses, top = self._senses(name), whole_number("top", top, least=1)
         both_ways = self._scorer.as_specific(senses) + self._scorer.as_general(senses)
+        if not isinstance(self._origin, FromText):
+            # Divergence alone would liken a broad concept to any other that is as broad.
+            both_ways[:, ~near_means(self.means, senses, max(top, FEWEST_NEIGHBOURS))] = np.nan
         return self._ranked(both_ways, senses, top)
 
     def common_ancestors(self, *names: str) -> list[str]:

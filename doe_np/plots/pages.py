@@ -87,7 +87,14 @@ def phrase_figure(model: Model, top: int = MOST_BEST) -> Figure:
 
 
 def add_title(ax: Axes, title: str, size: float = 12) -> None:
-    ax.set_title(title, loc="left", size=size, weight="bold", color=style.INK, pad=10)
+    ax.set_title(
+        style.wrapped(title, ax, size),
+        loc="left",
+        size=size,
+        weight="bold",
+        color=style.INK,
+        pad=10,
+    )
 
 
 def add_caption(figure: Figure, *paragraphs: str) -> None:
@@ -112,5 +119,7 @@ def check_picture_path(path: PathLike) -> str:
 def save_figure(figure: Figure, path: PathLike) -> None:
     """Save in the format that the suffix names. An earlier file is replaced only on success."""
     kind = check_picture_path(path)
+    for title in [*(ax.title for ax in figure.axes), *figure.texts]:  # a caller's own, too
+        title.set_wrap(True)
     with lettered(figure), written_atomically(path) as file:
         figure.savefig(file, format=kind, dpi=140)

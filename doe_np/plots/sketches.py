@@ -61,7 +61,7 @@ def counterexamples(examples: Mapping[str, Floats], eta: float) -> Figure:
                 ax.set_ylim(len(example) - 0.5, -0.5)
         pairs = [(0, 1), (1, 2), (0, 2)] if len(example) == 3 else [(0, 1)]
         values = (f"{'fgh'[a]} to {'fgh'[b]} {kl(*example[a], *example[b]):.3g}" for a, b in pairs)
-        ax.set_title(f"{title}\nKL: {', '.join(values)}", size=11)
+        ax.set_title(style.wrapped(f"{title}\nKL: {', '.join(values)}", ax, 11), size=11)
         style.quieten(ax)
     figure.text(0.02, 0.02, f"Each bar or ellipse is where a density is above {eta:g}.", size=11)
     return figure

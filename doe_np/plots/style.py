@@ -1,6 +1,7 @@
 """What the pictures share: colours, names as they are shown, and which concepts to show."""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable
 
@@ -92,6 +93,13 @@ def labels(hierarchy: Hierarchy) -> list[str]:
         text if uses[text] == 1 else f"{text} #{concept + 1}" for concept, text in enumerate(texts)
     ]
     return [text.replace("$", r"\$") for text in texts]  # a pair of them would start mathematics
+
+
+def wrapped(title: str, ax: Axes, size: float) -> str:
+    """A title in lines that fit over this panel. A short one may overhang a little."""
+    inches = ax.bbox.width / ax.figure.dpi
+    letters = max(int(inches * 72 / (0.55 * size)), 60)
+    return "\n".join(textwrap.fill(line, letters) for line in title.split("\n"))
 
 
 def quieten(ax: Axes) -> None:

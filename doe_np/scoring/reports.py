@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from doe_np.graph.naming import on_one_line
 from doe_np.scoring.scorer import Scorer
 from doe_np.scoring.survey import Scored, survey
 from doe_np.support.arrays import Ints
@@ -41,7 +42,7 @@ class Explanation(NamedTuple):
                 for name, value in self.terms.items()
             ),
         ]
-        return "\n".join(line.rstrip() for line in lines)
+        return "\n".join(on_one_line(line).rstrip() for line in lines)
 
 
 class Scores(NamedTuple):
@@ -114,4 +115,4 @@ def fit_report(
             lines.append(f"{kind}: {count:,}. The worst, where the threshold is {threshold:.4g}:")
         for (f, g), value in zip(*worst, strict=True):
             lines.append(f"  {names[f]} -> {names[g]} ({value:.4g})")
-    return scores._replace(summary="\n".join(lines))
+    return scores._replace(summary="\n".join(map(on_one_line, lines)))

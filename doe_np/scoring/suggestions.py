@@ -2,7 +2,8 @@
 
 Training pushes every false pair away, so a low divergence alone is a weak lead. A better one is a
 pattern: most dogs are pets, and this dog is not. Those come first, and the divergence breaks ties.
-A tree has no such pattern, and gets only the false pairs that come nearest to a yes.
+After them come the pairs nearest to a yes, but only under a concept that is already someone's
+second parent. A tree has neither kind of lead, and gets none.
 """
 
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from doe_np.scoring.survey import survey
 from doe_np.support.arrays import Ints
 
 NEAR_MISSES_FOR_EACH, MOST_COUNTED = 200, 100_000_000
+MOST_SIDE_ANCESTORS = 100  # a concept that is filed everywhere says nothing about its families
 DOUBT, LEAST_SHARE = 2, 0.2  # a family counts as that much larger, so one of one is not all
 Lead = tuple[int, int, str]
 
@@ -34,7 +36,8 @@ def missing_edges(
 ) -> list[Suggestion]:
     """The best `top`, for the children `among`. None makes a cycle or follows from another."""
     names, known = hierarchy.names, PairSet(hierarchy.closure, len(hierarchy))
-    children = np.unique(among)
+    children, forks = np.unique(among), np.diff(hierarchy.parents.starts) > 1
+    shared = np.bincount(hierarchy.edges[forks[hierarchy.edges[:, 0]], 1], minlength=len(names))
 
     def is_at_or_under(f: int, g: int) -> bool:
         return f == g or g in known.of(f)
@@ -45,10 +48,12 @@ def missing_edges(
         found = survey(
             scorer, hierarchy.closure, children, keep, threads=available(), label=label
         ).nearest_false
-        yield from ((f, g, "a near miss") for f, g in found.lowest(keep).pairs.tolist())
+        for f, g in found.lowest(keep).pairs.tolist():
+            if shared[g]:
+                yield f, g, f"a near miss, and it shares {shared[g]:,} of its children already"
 
     chosen: list[Lead] = []
-    for f, g, reason in leads() if len(children) else ():
+    for f, g, reason in leads() if len(children) and forks.any() else ():
         # Once "dog is a pet" is suggested, "pug is a pet" is no news.
         is_implied = any(is_at_or_under(f, a) and is_at_or_under(b, g) for a, b, _ in chosen)
         if not (is_implied or is_at_or_under(g, f)):
@@ -84,17 +89,18 @@ def _patterns(hierarchy: Hierarchy, below: PairSet) -> Iterator[tuple[int, int, 
     size, closure = len(hierarchy), hierarchy.closure
     under = sparse.csr_array((np.ones(len(closure), np.int64), tuple(closure.T)), (size, size))
     forks = np.diff(hierarchy.parents.starts) > 1
-    witnesses = np.flatnonzero(forks | (under @ forks.astype(np.int64) > 0))
-    witnesses = witnesses[
-        np.cumsum(np.diff(under.indptr)[witnesses].astype(np.int64) ** 2) < MOST_COUNTED
-    ]
+    counts = np.diff(under.indptr).astype(np.int64)
+    is_modest = counts - hierarchy.depths <= MOST_SIDE_ANCESTORS
+    witnesses = np.flatnonzero((forks | (under @ forks.astype(np.int64) > 0)) & is_modest)
+    witnesses = witnesses[np.cumsum(counts[witnesses] ** 2) < MOST_COUNTED]
     both = (under[witnesses].T @ under[witnesses]).tocoo()
     pairs = np.column_stack([both.row, both.col]).astype(np.int64)
     shares = both.data / (np.diff(below.starts)[both.row] + DOUBT)
     are_related = (
         below.contains(pairs) | below.contains(pairs[:, ::-1].copy()) | (both.row == both.col)
     )
-    places = np.flatnonzero(~are_related & (shares >= LEAST_SHARE))
+    some_lack_it = both.data < np.diff(below.starts)[both.row]
+    places = np.flatnonzero(~are_related & some_lack_it & (shares >= LEAST_SHARE))
     # Of equally sure patterns, that with the more specific g says more.
     for place in places[np.lexsort([np.diff(below.starts)[both.col[places]], -shares[places]])]:
         yield int(both.row[place]), int(both.col[place]), int(both.data[place])

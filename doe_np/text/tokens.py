@@ -16,6 +16,7 @@ from doe_np.support.progress import progress_bar
 
 PIECE, LONGEST_ARTICLE = 1 << 20, 1 << 24  # in characters
 BINARY = "it is a binary file, or UTF-16 that needs --encoding"
+NOT_TEXT = "{} is not {} text. Mend it, or name the encoding with --encoding, such as cp1252"
 WIKI_TAG = re.compile(r'<doc id="[^\n]{0,2000}?">|</doc>')
 
 
@@ -57,24 +58,14 @@ def pieces_of(files: list[Path], encoding: str | None, label: str | None) -> Ite
 
 
 def _decoded(path: Path, encoding: str | None) -> Iterator[tuple[str, int]]:
-    lines = 0
     try:
         with path.open("rb") as raw, _as_text(raw, encoding) as text:
-            for piece in _split(text):
+            for piece in _split(text, encoding or "UTF-8"):
                 if "\x00" in piece:
                     raise InputError(BINARY)
-                if not piece.isascii():
-                    piece.encode()
-                lines += piece.count("\n")
                 yield piece, raw.tell()
-    except UnicodeError as error:
-        where = "it"
-        if isinstance(error, UnicodeEncodeError):
-            where = f"line {lines + error.object.count(chr(10), 0, error.start) + 1:,}"
-        raise InputError(
-            f"{where} is not {encoding or 'UTF-8'} text. Mend it, or name the file's encoding with "
-            "--encoding, such as cp1252"
-        ) from None
+    except UnicodeError:
+        raise InputError(NOT_TEXT.format("it", encoding or "UTF-16")) from None
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except UNPACKING_ERRORS as error:
@@ -101,28 +92,37 @@ def _as_text(raw: Any, encoding: str | None) -> IO[str]:
     return io.TextIOWrapper(stream, encoding or wide or "utf-8", "surrogateescape")
 
 
-def _split(text: IO[str]) -> Iterator[str]:
+def _split(text: IO[str], encoding: str) -> Iterator[str]:
+    lines = 0
+
+    def checked(piece: str) -> str:
+        nonlocal lines
+        try:
+            piece.encode()
+        except UnicodeEncodeError as error:
+            line = lines + piece.count("\n", 0, error.start) + 1
+            raise InputError(NOT_TEXT.format(f"line {line:,}", encoding)) from None
+        lines += piece.count("\n")
+        return piece
+
     left = text.readline(LONGEST_ARTICLE).removeprefix("\ufeff")
     if left.startswith("<mediawiki"):
         raise InputError("it is Wikipedia's own XML; take the text out of it with WikiExtractor")
     if re.match(r'\{ *"|\[ *\{|[\[{]\s*$', left):  # WikiExtractor's --json: an article a line
         while left:
-            yield _article(left)
+            yield _article(checked(left))
             left = text.readline(LONGEST_ARTICLE)
     while left := left + text.read(max(PIECE - len(left), 0)):
         # At a line's end if there is one, because a <doc> line must stay whole.
         places = (left.rfind(mark, PIECE // 2, PIECE) + 1 for mark in "\n \t")
         cut = next(filter(None, places), PIECE) if len(left) >= PIECE else PIECE
-        yield left[:cut]
+        yield checked(left[:cut])
         left = left[cut:]
 
 
 def _article(line: str) -> str:
     try:
-        text = json.loads(line)["text"] if line.strip() else ""
-        return (
-            text.replace("\n", "\r") + "\n" if re.search("[\udc80-\udcff]", line) else text + "\n"
-        )
+        return json.loads(line)["text"] + "\n" if line.strip() else ""
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(
             f'JSON needs an object with a "text" on each line; got {line[:60]!r}'

@@ -156,3 +156,29 @@ def test_there_must_be_a_hierarchy_with_edges(pets):
         doe.train([("dog", "mammal")])
     with pytest.raises(doe.InputError, match="nothing to learn"):
         doe.train(pets.subtree("dog"))
+
+
+@pytest.mark.parametrize(("name", "value"), [("gamma", 1e39), ("margin", 1e39), ("epochs", 10**20)])
+def test_an_absurd_setting_is_refused_by_name(pets, name, value):
+    with pytest.raises(doe.InputError, match=f"^{name} must"):
+        doe.train(pets, progress=False, **{name: value})
+
+
+def test_link_prediction_on_the_closure_is_warned_of(pets):
+    with pytest.warns(doe.InputWarning, match="closure=False"):
+        doe.train(pets, preset="link-prediction", epochs=1, progress=False)
+
+
+def test_advice_names_the_setting_that_was_used_and_no_preset(pets):
+    advice = str(doe.train(pets, gamma=0, epochs=1, progress=False).with_threshold(0).report())
+    assert "gamma=0" in advice and "preset" not in advice
+
+
+def test_edges_that_are_upside_down_are_warned_of():
+    with pytest.warns(doe.InputWarning, match="3 roots and only 1 leaf"):
+        doe.Hierarchy.from_edges([("pet", "dog"), ("pet", "cat"), ("pet", "rat")])
+
+
+def test_a_model_whose_names_have_unseen_marks_answers_to_them_without():
+    hierarchy = doe.Hierarchy.from_edges([("big\xa0cat", "ani\u200bmal")])
+    assert [hierarchy.concept(name) for name in ("big cat", "animal", "big\xa0cat")] == [0, 1, 0]

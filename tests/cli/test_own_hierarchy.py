@@ -51,7 +51,7 @@ def test_each_question(trained):
     assert len(first_cells("nearest shop.npz Hats --top 2")) == 2
     assert first_cells("common-ancestors shop.npz =1+1 Shoes") == ["Shop"]
     assert first_cells("breadth shop.npz =1+1 Shop") == ["Shop", "=1+1"]
-    assert len(first_cells("suggest shop.npz --top 2")) == 2
+    assert "several parents" in trained("suggest shop.npz --top 2").stderr
     Path("pairs.tsv").write_text("=1+1\tHats\t1\n", encoding="utf-8")
     assert trained("score shop.npz pairs.tsv").stdout.splitlines()[1].startswith("'=1+1,Hats,yes,")
     assert "F1 1.000" in trained("evaluate shop.npz pairs.tsv").stdout

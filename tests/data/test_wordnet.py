@@ -1,3 +1,7 @@
+import re
+import shutil
+
+import nltk
 import pytest
 
 import doe_np as doe
@@ -13,7 +17,7 @@ def test_instances_have_parents_and_subtrees_load(wordnet):
     assert len(doe.load_wordnet("mammal.n.01")) == 1182
 
 
-def test_the_table_is_built_from_a_wordnet_database(tmp_path):
+def test_the_table_is_built_from_a_wordnet_database(tmp_path, tmp_path_factory, monkeypatch):
     synsets = [  # each line's offset in the file is its id
         "00000000 03 n 01 place 0 000 | gloss",
         "00000100 03 n 02 city 0 Place 0 001 @ 00000000 n 0000 | gloss",
@@ -36,6 +40,24 @@ def test_the_table_is_built_from_a_wordnet_database(tmp_path):
     ]
     with pytest.raises(doe.InputError, match="not a WordNet database"):
         open_wordnet(tmp_path / "none")
+
+    # It is the same through links, and as the one download that the advice names, zipped or not.
+    table, other = synset_table(open_wordnet(tmp_path)), tmp_path_factory.mktemp("nltk")
+    monkeypatch.setattr(nltk.data, "path", [str(other)])
+    with pytest.raises(doe.InputError, match=re.escape("nltk.downloader wordnet31`")):
+        open_wordnet("wordnet31")
+    (folder := other / "corpora" / "wordnet31").mkdir(parents=True)
+    for file in tmp_path.glob("*.*"):
+        (folder / file.name).symlink_to(file)
+    (other / "link").symlink_to(folder)
+    assert (
+        synset_table(open_wordnet("wordnet31"))
+        == synset_table(open_wordnet(other / "link"))
+        == table
+    )
+    shutil.make_archive(folder, "zip", folder.parent, "wordnet31")
+    shutil.rmtree(folder)
+    assert synset_table(open_wordnet("wordnet31")) == table
 
 
 def test_verbs_come_through_nltk_with_their_known_cycle_broken(tmp_path):

@@ -117,7 +117,7 @@ def test_it_trains_answers_saves_and_exports(model, tmp_path):
     assert model.report().f1 == 1 and set(model.ancestors("dog")) == {"mammal", "animal"}
     dog, cat = ((model.means[at], model.log_variances[at]) for at in (0, 2))
     assert model.explain("dog", "cat").divergence == pytest.approx(doe.kl(*dog, *cat))
-    assert model.log_volume("dog") == pytest.approx(dog[1].sum()) and model.missing_edges(1)
+    assert model.log_volume("dog") == pytest.approx(dog[1].sum())
     model.export(tmp_path / "model.txt")
     model.export(tmp_path / "model.csv")
     assert "centre_3,sharpness_1\n" in (tmp_path / "model.csv").read_text(encoding="utf-8")

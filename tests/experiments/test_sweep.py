@@ -1,11 +1,12 @@
 import sys
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
 import doe_np as doe
 from doe_np.api.presets import PAPER_KL
-from doe_np.experiments import kept
+from doe_np.experiments import kept, sweep
 from doe_np.experiments import sweep as module
 from doe_np.experiments.baselines import VECTOR_ORDER
 from doe_np.experiments.sweep import Sweep
@@ -56,17 +57,25 @@ def test_a_change_to_any_file_that_trains_makes_other_code(tmp_path):
     assert len(set(digests)) == 4 and digests[-1] == digests[-2]
 
 
-def test_processes_and_a_dask_cluster_give_the_same_scores():
+def test_processes_and_a_cluster_that_shares_no_folder_give_the_same_scores(tmp_path):
     distributed = pytest.importorskip("distributed")
     expected = SMALL.scores(GRID)
     assert replace(SMALL, jobs=2, fresh=True).scores(GRID) == expected
-    options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
-    options |= {"processes": False, "protocol": "tcp"}  # runs are still pickled, and sent
-    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
-        assert (
-            replace(SMALL, cluster=cluster.scheduler_address, fresh=True).scores(GRID) == expected
-        )
-        assert cluster.scheduler.n_tasks >= 4
+    (elsewhere := tmp_path / "worker").mkdir()
+    own = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "DOE_NP_DATA"), str(elsewhere))
+    options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None, "env": own}
+    sent, score = [], sweep.joblib.delayed
+
+    def noted(function):
+        return lambda *arguments: sent.append(repr(arguments)) or score(function)(*arguments)
+
+    with (
+        distributed.LocalCluster(host="127.0.0.1", **options) as cluster,
+        mock.patch.object(sweep.joblib, "delayed", noted),
+    ):
+        far = replace(SMALL, cluster=cluster.scheduler_address, fresh=True)
+        assert far.scores(GRID) == expected and cluster.scheduler.n_tasks >= 4
+    assert sent and str(tmp_path) not in "".join(sent) and not list(elsewhere.rglob("*.json"))
 
 
 def test_a_cluster_without_dask_names_the_extra(monkeypatch):

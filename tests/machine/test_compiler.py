@@ -51,6 +51,17 @@ def test_an_edit_to_a_kernel_its_callee_or_its_constant_takes_effect_on_the_next
     for name, expected in [("caller", "112\n"), ("callee", "122\n"), ("constant", "222\n")]:
         (package / f"{name}.py").write_text(sources[name].replace("1", "2"))
         assert python("-B", "-c", script) == expected
+    # So does a change to the compiler's options, and a cache that cannot be written is passed over.
+    with (package / "machine" / "compiler.py").open("a") as file:
+        file.write("# other options\n")
+    full_disk = (
+        "import numba.core.caching as c; c.IndexDataCacheFile.save = lambda *_: open('.', 'w'); "
+    )
+    before = set(package.glob("__pycache__/caller.*.nbi"))
+    assert python("-B", "-c", full_disk + script) == "222\n"
+    assert set(package.glob("__pycache__/caller.*.nbi")) == before
+    python("-B", "-c", script)
+    assert set(package.glob("__pycache__/caller.*.nbi")) > before
 
 
 def test_a_kernel_has_its_callee_inside_it_so_a_first_run_and_a_cached_one_are_the_same_code():
@@ -65,5 +76,5 @@ def test_a_kernel_has_its_callee_inside_it_so_a_first_run_and_a_cached_one_are_t
 
 
 def test_importing_is_silent_and_compiles_nothing(python):
-    heavy = {"matplotlib", "nltk", "numba", "pooch"}
+    heavy = {"matplotlib", "nltk", "numba", "pooch", "openpyxl", "rdflib", "yaml", "markdown_it"}
     assert python("-c", f"import sys, doe_np.cli; print({heavy} & set(sys.modules))") == "set()\n"

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import doe_np as doe
+from doe_np.graph.pair_set import PairSet
 from doe_np.graph.walks import truth_table
-from doe_np.scoring import scorer, survey
+from doe_np.scoring import scorer, suggestions, survey
 
 
 @pytest.fixture(scope="module")
@@ -130,17 +131,37 @@ def test_a_long_report_shows_progress_if_it_is_asked_to(rough, progress, monkeyp
     assert ("checking: 100%" in capsys.readouterr().err) == progress
 
 
+def test_a_tree_gets_no_suggestions(rough):
+    assert np.diff(rough.hierarchy.parents.starts).max() == 1 and rough.missing_edges() == []
+
+
+def test_a_concept_with_thousands_of_parents_is_no_witness():
+    edges = [("hub", f"p{i}") for i in range(3000)] + [(f"c{i}", f"p{i}") for i in range(3000)]
+    hierarchy = doe.Hierarchy.from_edges(edges)
+    below = PairSet(hierarchy.closure[:, ::-1], len(hierarchy))
+    assert not list(suggestions._patterns(hierarchy, below))
+
+
+def test_the_nearest_to_a_broad_concept_are_not_merely_as_broad(carnivores):
+    means, names = carnivores.means, np.array(carnivores.names)
+    cosines = means @ means[carnivores.hierarchy.concept("feline.n.01")]
+    assert set(carnivores.nearest("feline.n.01")) == set(names[np.argsort(-cosines)[1:11]])
+
+
 def test_a_suggested_edge_is_new_and_makes_no_cycle(rough):
+    edges = [(rough.names[f], rough.names[g]) for f, g in rough.hierarchy.edges]
+    edges += [("lion.n.01", "wildcat.n.03"), ("tabby.n.01", "big_cat.n.01")]
+    rough = doe.train(doe.Hierarchy.from_edges(edges), dim=3, epochs=25, progress=False)
     is_true, concept = (
         truth_table(rough.hierarchy.closure, len(rough.names)),
         rough.hierarchy.concept,
     )
     found = rough.missing_edges(10)
-    assert len(found) == 10 and found == sorted(found, key=lambda lead: lead.divergence)
+    assert len(found) > 3 and all(lead.reason for lead in found)
     assert not any(
         is_true[concept(f), concept(g)] or is_true[concept(g), concept(f)] for f, g, *_ in found
     )
-    assert {f for f, *_ in rough.missing_edges(3, among="lion.n.01")} == {"lion.n.01"}
+    assert {f for f, *_ in rough.missing_edges(3, among="tiger.n.02")} == {"tiger.n.02"}
 
 
 def test_an_edge_that_its_neighbours_all_have_is_suggested():

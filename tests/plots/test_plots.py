@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
@@ -19,7 +20,8 @@ from doe_np.plots import (
     figure4,
     save_figure,
 )
-from doe_np.plots.pages import model_figure
+from doe_np.plots.fonts import lettered
+from doe_np.plots.pages import add_title, model_figure
 from doe_np.plots.style import legible
 
 
@@ -148,3 +150,24 @@ def test_a_letter_that_no_font_has_gets_one_warning(tmp_path):
     with pytest.warns(doe.InputWarning, match="no installed font") as caught:
         save_figure(figure4(model), tmp_path / "boxes.png")
     assert len(caught) == 1
+
+
+def test_labels_wholly_in_another_script_get_a_font_and_an_uninstalled_one_is_passed_over(
+    monkeypatch,
+):
+    gone = font_manager.FontEntry("gone.ttf", "A font that was removed", weight=400)
+    monkeypatch.setattr(
+        font_manager.fontManager, "ttflist", [gone, *font_manager.fontManager.ttflist]
+    )
+    figure = Figure()
+    label = figure.text(0, 0, "\N{MATHEMATICAL FRAKTUR SMALL A}")  # matplotlib's STIX fonts have it
+    with lettered(figure):
+        font = font_manager.findfont(font_manager.FontProperties([label.get_fontfamily()[-1]]))
+    assert font_manager.get_font(font).get_char_index(ord(label.get_text()))
+
+
+def test_a_very_long_title_stays_inside_the_picture():
+    figure = Figure(figsize=(6, 4), layout="constrained")
+    add_title(ax := figure.subplots(), "A title that goes on and on " * 8)
+    figure.draw_without_rendering()
+    assert ax.get_tightbbox().x1 <= figure.bbox.x1 and ax.get_title("left").count("\n") > 2

@@ -14,10 +14,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import doe_np as doe
-from doe_np.graph.vocabulary import WORD, WORDS
+from doe_np.graph.vocabulary import WORD, WORDS, folded
 from doe_np.model.text_settings import TEXT_DEFAULTS
 from doe_np.text import corpus, phrases, tokens
 from doe_np.text.api import open_corpus
+from doe_np.text.tokens import pieces_of
 from doe_np.text.words import BREAK, GAP, numbered
 
 TEXT = "The caf\N{LATIN SMALL LETTER E WITH ACUTE}, the dog.\nA well-known dog\n"
@@ -106,7 +107,7 @@ def test_pieces_split_no_word_and_lose_none(read, monkeypatch, lines):
         (TEXT.encode("cp1252"), {}, "not UTF-8 text.*--encoding"),
         (TEXT, {"encoding": "ascii"}, "not ascii text"),
         (TEXT, {"encoding": "klingon"}, "unknown encoding"),
-        ("a dog".encode("utf-16-le"), {}, "UTF-16 that needs --encoding"),
+        (bytes(range(256)), {}, "binary file"),
         (gzip.compress(TEXT.encode(), mtime=0)[:-12], {}, "damaged or cut short"),
         (b"PK\x03\x04", {}, "zip archive"),
         (b"\x89PNG\r\n\x1a\n\x00", {}, "binary file"),
@@ -182,3 +183,16 @@ def test_a_phrase_crosses_a_hyphen_and_no_other_mark(read, rng):
     words = " ".join(lines).split()
     assert {word for word in words if "+" in word} == {"new+york", "in+situ+x+ray"}
     assert words.count("new+york") == 80
+
+
+def test_marks_inside_a_word_do_not_split_it():
+    persian, thai = "\u0645\u06cc\u200c\u0631\u0648\u062f", "\u0e01\u0e32"
+    text = f"Sil\xadbe Auf\u200clage \u0130zmir {persian} {thai}\u200b{thai}"
+    assert numbered(folded(text))[0] == ["silbe", "auflage", "izmir", persian, thai]
+
+
+@pytest.mark.parametrize("line", [b"one two\n", b'{"text": "one\\ntwo"}\n'])
+def test_a_bad_byte_is_reported_with_its_line(tmp_path, line):
+    (path := tmp_path / "text").write_bytes(line * 150_000 + line.replace(b"w", b"\xff") + line)
+    with pytest.raises(doe.InputError, match="line 150,001 is not UTF-8"):
+        list(pieces_of([path], None, None))

@@ -13,8 +13,9 @@ NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
 SEPARATORS = {"a tab": "\t", "';'": r";\S", "'|'": r"\|", "','": r",\S", "'>'": ">"}
 SHOWN, SAMPLE = 5, 200
 OPTIONS = (
-    "--columns chooses the columns, --delimiter the mark between them, and --layout one of edges, "
-    "ids, codes, row-numbers, children, parents, paths and outline"
+    "--columns chooses the columns, --delimiter the mark between them, --parent-first the "
+    "direction, and --layout one of edges, ids, codes, row-numbers, children, parents, paths and "
+    "outline"
 )
 
 

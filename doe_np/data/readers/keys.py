@@ -99,16 +99,21 @@ def linked_columns(body: Sequence[Row]) -> Columns | None:
     pairs = []
     for key in unique:
         keys = set(cells[key])
+        nones = NO_PARENT if all(re.search(r"\d", each) for each in keys) else {""}
         # Where keys count the rows, a column of depths would fit as well as one of parents.
         is_counted = _are_numbers(cells[key]) and len(cells) > 3 and str(len(body) // 2) in keys
         for parent, parents in cells.items() if not is_counted else ():
             links = {p for p, own in zip(parents, cells[key], strict=True) if p != own}
+            if sum(p in keys for p in parents) <= len(
+                links & keys
+            ):  # parents have several children
+                continue
             has_root = bool(links - keys) or any(map(str.__eq__, parents, cells[key]))
             if (
                 links & keys
                 and links != {"0"}
                 and has_root
-                and all(p.lower() in NO_PARENT for p in links - keys)
+                and all(p.lower() in nones for p in links - keys)
             ):
                 pairs.append([key, parent])
     is_numbered = len(cells) == 3 and 0 in unique and _are_numbers(cells[0])
