@@ -185,21 +185,21 @@ def pairs():
 
 
 def loss():
-    figure, ax = page("What one pair costs, with gamma = 2 and margin = 10")
-    values = np.linspace(0, 15, 151)
+    figure, ax = page("What one pair costs, with gamma = 2 and margin = 20")
+    values = np.linspace(0, 30, 151)
     for name, colour, false, spot in [
-        ("a true pair", BLUE, 0, (12.6, 9.3)),
-        ("a false pair", RED, 1, (12.3, 0.6)),
+        ("a true pair", BLUE, 0, (24.5, 20)),
+        ("a false pair", RED, 1, (23, 1.2)),
     ]:
         costs = [
-            order_loss(values[[p]], np.zeros(false, np.int64), 2.0, 10.0)[0] for p in range(151)
+            order_loss(values[[p]], np.zeros(false, np.int64), 2.0, 20.0)[0] for p in range(151)
         ]
         ax.plot(values, costs, color=colour, lw=3)
         ax.text(*spot, name, color=colour)
     ax.axvspan(0, 2, color=FAINT, alpha=0.25, lw=0)
-    ax.text(1, 5, "no\ngradient\nfor either", ha="center")
-    ax.set_xticks([0, 2, 12], ["0", "gamma", "gamma + margin"])
-    ax.set(xlabel="the pair's divergence, D", ylabel="loss", xlim=(0, 15))
+    ax.text(0.3, 24, "left of gamma, neither has a gradient")
+    ax.set_xticks([0, 2, 22], ["0", "gamma", "gamma + margin"])
+    ax.set(xlabel="the pair's divergence, D", ylabel="cost", xlim=(0, 30))
     return figure
 
 

@@ -156,7 +156,7 @@ def _columns_by_position(
         is_linked = {row.cell(place) for row in body for place in refers} & set(firsts) - {"0"}
         if len(refers) == 1 and is_linked and options.layout != "edges":
             return Columns("ids", [0, refers[0], 3 - refers[0]])
-    elif width == 3 and not header and len(labels := truth_columns(body)) == 1:
+    elif width == 3 and body[1:] and not header and len(labels := truth_columns(body)) == 1:
         return Columns("edges", [p for p in range(3) if p not in labels], says_direction=False)
     raise InputError(
         f"it has {width} columns, and nothing says which to read; line {top.line} is "
