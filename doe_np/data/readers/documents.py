@@ -11,7 +11,9 @@ from doe_np.support.errors import InputError
 
 JSON = re.compile(r'\s*(\[\s*([\[{"]|\]\s*\Z|\Z|/[/*])|\{\s*("|\}\s*\Z|\Z|/[/*]))')
 RECORD = re.compile(r"^[ -]*(name|id|label|title|child): +\S", re.MULTILINE)
-LINK = re.compile(r"^[ -]*(children|parents?|parent_id|broader|narrower):", re.MULTILINE)
+LINK = re.compile(r"^[ -]*(children|parent\w*|broader|narrower):", re.MULTILINE)
+# Records by their shape, whatever their keys: a list whose items each start with two fields.
+TWO_FIELDS = re.compile(r"^( *)- (\w+): +\S.*\n\1  (\w+):", re.MULTILINE)
 
 
 class _OnlyAnOutline(Exception):
@@ -59,7 +61,8 @@ def remote_context(value: Any) -> str | None:
 
 def parsed_yaml(text: str) -> Any:
     """None if it is not YAML. Many outlines have colons, and are not."""
-    has_records = bool(RECORD.search(text) and LINK.search(text))
+    fields = TWO_FIELDS.findall(text)
+    has_records = bool(RECORD.search(text) and LINK.search(text)) or len(set(fields)) < len(fields)
     has_keys = re.search(r":( +([\[{#].*|null|~))? *$", text[:200_000], re.MULTILINE)
     if not has_records and (not has_keys or re.search(r"(?m)^ *\(?\w+[.)] .*:$", text)):
         return None
@@ -68,7 +71,7 @@ def parsed_yaml(text: str) -> Any:
     try:
         events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         starts = (each for each in events if isinstance(each, yaml.NodeEvent))
-        values = [_value(first, events, 0) for first in starts]  # one for each document
+        values = [_value(first, events, has_records) for first in starts]  # one for each document
     except (yaml.YAMLError, _OnlyAnOutline, InputError) as error:
         if has_records or str(error) == TOO_DEEP or "alias" in str(error):
             raise InputError(f"it cannot be read as YAML: {' '.join(str(error).split())}") from None
@@ -79,7 +82,9 @@ def parsed_yaml(text: str) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def _value(event: Any, events: Iterator[Any], depth: int, is_item: bool = False) -> Any:
+def _value(
+    event: Any, events: Iterator[Any], has_records: bool, depth: int = 0, is_item: bool = False
+) -> Any:
     """Made from the parser's events, since its loaders drop a repeated key and expand aliases."""
     kind, line = type(event).__name__, event.start_mark.line + 1
     if depth > 2 * MOST_NESTING + 2:
@@ -87,14 +92,16 @@ def _value(event: Any, events: Iterator[Any], depth: int, is_item: bool = False)
     if kind == "AliasEvent" or (event.anchor and event.anchor.startswith("id0")):
         raise InputError(f"line {line} has an anchor or an alias; write the concept out in full")
     if kind == "ScalarEvent":
-        if event.tag or event.anchor or (not event.style and event.end_mark.line >= line):
+        # A record's long field may be wrapped. In an outline, the next line is another name.
+        runs_on = not event.style and event.end_mark.line >= line and (is_item or not has_records)
+        if event.tag or event.anchor or runs_on:
             raise _OnlyAnOutline(f"the name on line {line} needs quotes")
         is_nothing = not event.style and event.value in ("", "~", *["null"] * (not is_item))
         return None if is_nothing else event.value
     is_list, parts, last_line = kind == "SequenceStartEvent", list[Any](), line
     while not type(part := next(events)).__name__.endswith("EndEvent"):
         is_key = not is_list and len(parts) % 2 == 0
-        parts.append(_value(part, events, depth + 1, is_list or is_key))
+        parts.append(_value(part, events, has_records, depth + 1, is_list or is_key))
         if is_key and not isinstance(parts[-1], str):
             raise _OnlyAnOutline(f"a key on line {last_line} is not a name")
         is_text = not is_list and not is_key and isinstance(parts[-1], str)

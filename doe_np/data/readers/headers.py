@@ -10,7 +10,7 @@ CHILD = (
 )
 PARENT = (
     "parents?|hypernyms?|super ?(class|category|type|concept|term)|broader|general|ancestor|is a|"
-    "sub ?[a-z]+ of|(child|kind|type) of|belongs to|reports to|manager|pid"
+    "sub ?[a-z]+ of|(child|kind|type|subtype|subclass) ?of|belongs ?to|reports ?to|manager|pid"
 )
 OTHER_PARENT = (
     rf"(second(ary)?|other|additional|alt\w*) ({PARENT})( \w+)?|({PARENT})( ?id)? ?\d( id)?"

@@ -35,7 +35,8 @@ def true_rows(header: Row | None, body: list[Row], places: list[int], draft: Dra
         children = {row.cell(places[0]) for row, truth in zip(body, truths, strict=True) if truth}
         varies = sum(row.cell(places[0]) in children for row in false) > len(false) / 2
         if re.fullmatch(TITLES, title) or (varies and not re.search(KINDS_OF_TRUE_EDGE, title)):
-            if truths[0] is None and not header:
+            names = {row.cell(p) for row in body[1:] for p in places}
+            if truths[0] is None and not header and names.isdisjoint(map(body[0].cell, places)):
                 draft.facts["header"] = f"line {body[0].line}"
             elif truths[0] is None:
                 draft.count("rows with no label, dropped", str(body[0]))

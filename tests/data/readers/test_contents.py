@@ -58,6 +58,12 @@ SPELLINGS = {
     "a very long unread cell": "child,parent,note\ndog,mammal,"
     + "x" * 200_000
     + "\ncat,mammal\nmammal,animal",
+    "a title run together": table("ID,NAME,SUBTYPEOF", "7 8 9 3", "*", "_ 7 8 8"),
+    "yaml whose key has any title, with wrapped lines": "pets:\n"
+    + "".join(
+        f"- since: 2.0\n  pet_key: {k}\n  name: {n}\n  about: long\n    text\n  parent_key: {p}\n"
+        for k, n, p in zip("amdc", NAMES, ["null", *"amm"], strict=True)
+    ),
     "json whose key has any title": json.dumps(
         [
             {"ref": k, "name": n, "parent": p}
@@ -70,6 +76,16 @@ SPELLINGS = {
 @pytest.mark.parametrize("way", SPELLINGS)
 def test_the_contents_decide(way, edges, read):
     assert edges(SPELLINGS[way]) == PETS and len(read(SPELLINGS[way]).hierarchy) == 4
+
+
+def test_a_first_pair_with_an_odd_label_is_not_taken_for_a_header(read):
+    notes = read("pug,dog,?\n" + PAIRS.format(1, 0)).notes
+    assert any("no label" in note and "pug" in note for note in notes)
+
+
+def test_yaml_records_with_no_known_key_are_not_taken_for_an_outline(read):
+    with pytest.raises(doe.InputError, match="--columns"):
+        read("".join(f"- what: {name}\n  size: 3\n  legs: 4\n  home: here\n" for name in NAMES))
 
 
 @pytest.mark.parametrize("header", ["", "a,b,c\n"])
