@@ -51,7 +51,7 @@ def read_obo_graphs(graphs: list[Any], draft: Draft) -> None:
             tags = terms.setdefault(tidy(node["id"]), defaultdict(list))
             tags["name"] += filter(None, [tidy(node.get("lbl") or "")])
             tags["is_obsolete"] += ["true"] * bool((node.get("meta") or {}).get("deprecated"))
-            if node.get("type", "CLASS") != "CLASS":
+            if tidy(node.get("type") or "CLASS").upper() != "CLASS":
                 draft.count("nodes that are not classes, skipped", node["id"])
                 del terms[tidy(node["id"])]
         for edge in (edge for graph in graphs for edge in graph.get("edges") or []):

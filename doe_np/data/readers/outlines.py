@@ -16,6 +16,7 @@ TREE_REMARK = re.compile(
     r"Folder PATH listing.*|Volume serial number .*|\d+ director(y|ies)(, .*)?"
 )
 KEYED = re.compile(r"([^,]+?):(?: +(.*))?")
+NESTED_KEYS = re.compile(r"\A(?:(?:#.*| *)\n)+(?:---\n)?\w.*: *\n +[^\W\d].*:")
 
 
 def is_marked(text: str, lines: Sequence[str], delimiter: str | None) -> bool:
@@ -40,6 +41,8 @@ def is_markdown(text: str) -> bool:
     """Whether "# Animals" is a heading, and not a comment."""
     if not re.search(r"^(#{1,6}[ \t]|={3,}\s*$)", text, re.MULTILINE):
         return False
+    if NESTED_KEYS.search(text) and _levels(text.split("\n")) == 1 and "```" not in text:
+        return False  # YAML with comments. Markdown nests only with bullets
     lines = [line for _, line in lines_of(text, Draft())]
     bullets = sum(bool(BULLET.match(line)) for line in lines)
     if lines and not bullets and len(lines) > 3 * len(re.findall(r"(?m)^#|^=|^-", text)):
@@ -66,6 +69,8 @@ def read_outline(text: str, draft: Draft) -> None:
     if any(map(BRANCH.match, plain)):
         lines = _without_branches(lines)
     add_outline(_split_keys(entries_of(lines), draft), draft)
+    if has_headings and plain and plain[0].endswith(":"):
+        draft.remarks.append("Lines that start with # are headings. If they are comments, cut them")
     if has_headings:
         draft.facts["layout"] += ", with Markdown headings"
 

@@ -172,6 +172,12 @@ def test_each_is_read_as_its_specification_says(contents, edges, read):
     assert edges(contents) == PETS and len(read(contents).hierarchy) == 4
 
 
+def test_a_comment_over_yaml_is_no_root_and_a_doubtful_one_is_pointed_out(edges, read):
+    nested = "# my pets\nanimal:\n  mammal:\n    - dog\n    - cat\n"
+    assert edges(nested) == {("dog", "mammal"), ("cat", "mammal"), ("mammal", "animal")}
+    assert "If they are comments" in " ".join(read("# Pets\nmammal:\n- dog\n- cat").notes)
+
+
 def test_yaml_names_stay_text(edges):
     names = ["NO", "007", "1e3", "1.10", "2001-01-01", "on", "12:30", "null"]
     assert edges("top:\n" + "".join(f"  - {name}\n" for name in names)) == {
