@@ -14,7 +14,9 @@ from typing import TypeGuard
 
 from doe_np.exercises.answers import Answers
 
-SECONDS = 2.0  # a long function has more changes than are worth waiting for
+# A long function has more changes than are worth waiting for. These are seconds of work, and not
+# of the clock, so that a busy machine gives the same advice.
+SECONDS = 2.0
 OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 Change = tuple[ast.expr, str]  # what to put in a node's place, and what to say if that mends it
 
@@ -26,11 +28,11 @@ def locate(answers: Answers, name: str, is_right: Callable[[], bool]) -> str:
     # A change to a `while` could make it endless.
     if not tree or any(isinstance(node, ast.While) for node in ast.walk(tree)):
         return ""
-    filename, deadline = original.__code__.co_filename, time.monotonic() + SECONDS
+    filename, deadline = original.__code__.co_filename, time.process_time() + SECONDS
     parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
     try:
         for node, new, sentence in _changes(tree, list(original.__code__.co_varnames)):
-            if time.monotonic() > deadline:
+            if time.process_time() > deadline:
                 break
             # Most changes are nonsense, and fail in any way at all.
             with suppress(Exception), warnings.catch_warnings():

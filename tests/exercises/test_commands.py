@@ -87,7 +87,8 @@ def test_the_answer_is_drawn(run, number):
 def test_a_broken_file_gets_a_short_message_with_its_line(run, altered, fault, cause):
     source = altered(2, (RETURN, fault)).read_text()
     line = source[: source.index(f"    {fault}\n    # END")].count("\n") + 1
-    result = run("check 2 --time-limit 1")
+    # Only an endless answer may meet the limit, however slow the machine is.
+    result = run(f"check 2 --time-limit {2 if 'never end' in cause else 60}")
     assert result.exit_code == 1 and cause in " ".join(result.stdout.split())
     assert f"ex02_kl.py, line {line}:" in result.stdout
     assert len(result.stdout.splitlines()) < 20 and "Traceback" not in result.stdout
