@@ -162,7 +162,9 @@ def test_labels_wholly_in_another_script_get_a_font_and_an_uninstalled_one_is_pa
     figure = Figure()
     label = figure.text(0, 0, "\N{MATHEMATICAL FRAKTUR SMALL A}")  # matplotlib's STIX fonts have it
     with lettered(figure):
-        font = font_manager.findfont(font_manager.FontProperties([label.get_fontfamily()[-1]]))
+        font = font_manager.findfont(
+            font_manager.FontProperties(family=[label.get_fontfamily()[-1]])
+        )
     assert font_manager.get_font(font).get_char_index(ord(label.get_text()))
 
 
