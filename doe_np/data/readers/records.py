@@ -1,12 +1,15 @@
 """What JSON and YAML hold: records that nest or point at each other, a mapping, or rows."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 from doe_np.data.readers.cells import Row
 from doe_np.data.readers.draft import NO_PARENT, Draft, Options
 from doe_np.data.readers.headers import CHILD, words_of
+from doe_np.data.readers.lists import add_paths
 from doe_np.data.readers.obo import read_obo_graphs
 from doe_np.data.readers.tables import read_table
 from doe_np.graph.naming import tidy
@@ -42,7 +45,10 @@ def read_document(value: Any, options: Options, draft: Draft) -> None:
     if all(isinstance(item, list) for item in items):
         _read_rows(items, options, draft)
     elif all(map(_is_record, items)) and not _are_rows(items):
-        _read_records(items, draft)
+        if not options.layout and (reused := _reused_id(items)):
+            _read_by_place(items, reused, draft)
+        else:
+            _read_records(items, draft)
     elif isinstance(value, dict) or any(
         _holds_more(item) for item in items if not _is_record(item)
     ):
@@ -120,15 +126,62 @@ def _key(record: Any) -> str:
     return key
 
 
+def _children(record: Any) -> list[Any]:
+    items = record.get("items")
+    are_concepts = isinstance(items, list) and all(
+        isinstance(item, str) or _is_record(item) for item in items
+    )
+    return _listed(_field(record, "children")) + (items if are_concepts else [])
+
+
+def _nested(records: list[Any], above: tuple[str, ...] = ()) -> Iterator[tuple[Any, list[str]]]:
+    """Each record, with the labels from its root down to itself."""
+    for record in (record for record in records if isinstance(record, dict)):
+        path = (*above, _text(_field(record, "label")) or _key(record))
+        yield record, list(path)
+        yield from _nested(_children(record), path)
+
+
+def _reused_id(records: list[Any]) -> str | None:
+    """An id that means one thing here and another there, if ids only tell siblings apart.
+
+    A concept with two parents is nested twice too, so one odd label could be a slip of the pen.
+    """
+    labels, families = defaultdict(set), defaultdict(set)
+    for record, _ in _nested(records):
+        children, id_ = _children(record), _text(_field(record, "id"))
+        if _field(record, "parents") or not all(isinstance(child, dict) for child in children):
+            return None  # ids that are referred to must each mean one thing
+        if id_ and (label := _text(_field(record, "label"))):
+            labels[id_].add(label)
+        if id_ and children:
+            families[id_].add(frozenset(map(_key, children)))
+    reused = [id_ for id_ in labels if len(labels[id_]) > 1]
+    signs = len(reused) + sum(len(found) > 1 for found in families.values())
+    return reused[0] if reused and signs > 1 else None
+
+
+def _read_by_place(records: list[Any], reused: str, draft: Draft) -> None:
+    draft.remarks.append(
+        f"Ids such as {reused[:80]!r} mean different things in different places, so only the "
+        "labels and their nesting are read. To make each id one concept, pass --layout "
+        f"{draft.layout_option}"
+    )
+    layout_option = draft.layout_option
+    add_paths([("", path) for _, path in _nested(records)], draft)
+    draft.facts |= {"layout": "json records", "direction": "by where each record is nested"}
+    draft.layout_option = layout_option
+
+
 def _read_records(records: list[Any], draft: Draft) -> None:
     draft.facts |= {"layout": "json records", "direction": "by each record's children or parents"}
     waiting, links, unread = records[::-1], dict[tuple[str, str], None](), dict[str, None]()
     while waiting:
         record = waiting.pop()
         key, id_, read = _key(record), _text(_field(record, "id")), {*_roles((*record,)).values()}
-        children, items = _listed(_field(record, "children")), record.get("items")
-        if isinstance(items, list) and all(isinstance(i, str) or _is_record(i) for i in items):
-            children, read = children + items, read | {"items"}
+        children = _children(record)
+        if len(children) > len(_listed(_field(record, "children"))):
+            read.add("items")
         unread |= {name: None for name, value in record.items() if value and name not in read}
         if key in draft.rows and not id_:
             draft.count("concepts in more than one place, each read as one", key)

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+import yaml
 from click.testing import CliRunner
 
 import doe_np as doe
@@ -212,3 +213,27 @@ def test_training_on_a_files_subtree(tmp_path):
     line = ["train", str(path), "--subtree", "k8", "--epochs", "1", "-o", str(tmp_path / "m.npz")]
     assert CliRunner().invoke(main, line).exit_code == 0
     assert set(doe.load(tmp_path / "m.npz").names) == {"mammal", "dog", "cat"}
+
+
+def record(id_, name, *children):
+    return {"id": id_, "name": name, "children": list(children)}
+
+
+@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
+def test_ids_that_only_tell_siblings_apart_do_not_merge_concepts(dump, read, edges):
+    shoes = record("s", "Shoes", record("a", "Boots", record("x", "Wellies")), record("b", "Other"))
+    hats = record("h", "Hats", record("a", "Caps", record("y", "Berets")), record("b", "Other"))
+    contents = dump([shoes, hats])
+    assert edges(contents) == {
+        *[("Boots", "Shoes"), ("Wellies", "Boots"), ("Shoes > Other", "Shoes")],
+        *[("Caps", "Hats"), ("Berets", "Caps"), ("Hats > Other", "Hats")],
+    }
+    layout = re.search(r"such as 'a' mean different .*--layout (\w+)", read(contents).notes[0])[1]
+    assert {("Other", "Shoes"), ("Other", "Hats")} < edges(contents, layout=layout)
+
+
+@pytest.mark.parametrize("again", [record("d", "dog"), record("d", "Dog", record("p", "pug"))])
+def test_a_record_that_is_nested_twice_has_two_parents(again, edges):
+    dog = record("d", "dog", record("p", "pug"))
+    found = edges(json.dumps([record("m", "mammal", dog), record("t", "pet", again)]))
+    assert found == {("pug", "dog"), ("dog", "mammal"), ("dog", "pet")}
