@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from doe_np.api.presets import choose_settings
 from doe_np.api.runs import LARGEST_LOG_VARIANCE
+from doe_np.densities.divergence import Densities
+from doe_np.densities.tilted.given import cholesky_table
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.training_pairs import checked_hierarchy
 from doe_np.machine.threads import available
@@ -18,7 +20,7 @@ from doe_np.model.origins import FromArrays
 from doe_np.model.settings import scorer_of
 from doe_np.scoring.thresholds import threshold_over_all_pairs
 from doe_np.support.arrays import Floats, Ints
-from doe_np.support.checks import real_number
+from doe_np.support.checks import real_number, truth_value
 from doe_np.support.errors import InputError, InputWarning
 
 
@@ -28,21 +30,38 @@ def from_arrays(
     log_variances: ArrayLike,
     hierarchy: Hierarchy | None = None,
     threshold: float | None = None,
+    *,
+    full: bool = False,
 ) -> Model:
     """A model that answers by KL. Both arrays are (concepts, d), in the order of `names`.
 
     `hierarchy` has the same names, in any order. With no `threshold`, one is fitted to it as
-    `train` would. With neither, the model can rank but not say yes or no.
+    `train` would. With neither, the model can rank but not say yes or no. With `full`, covariance
+    matrices, (concepts, d, d), take the place of `log_variances`.
     """
     if isinstance(names, str | Set) or not isinstance(names, Iterable):
         raise InputError(f"names is a list of names, in the order of the arrays; got {names!r:.60}")
     named = Hierarchy(
         [str(name) if isinstance(name, str | Integral) else name for name in names], []
     )
-    mu, log_var = (
-        _table("means", means, len(named)),
-        _table("log_variances", log_variances, len(named)),
-    )
+    mu = _table("means", means, len(named))
+    densities = (_full if truth_value("full", full) else _diagonal)(mu, log_variances)
+    if hierarchy is not None:
+        named = _in_order_of(named, checked_hierarchy(hierarchy))
+    pairs = named.closure if len(named.edges) else named.edges  # which are then empty
+    own = {"dim": mu.shape[1], "unit_means": False, "variances": "full" if full else "diagonal"}
+    settings = choose_settings(None, max(len(pairs), 1), own, len(named))
+    if threshold is not None:
+        threshold = real_number("threshold", threshold)
+    elif len(pairs):
+        scorer, rng = scorer_of(settings, densities), np.random.default_rng(0)
+        threshold = threshold_over_all_pairs(scorer, pairs, rng, available())
+    decision = decision_for(settings, threshold)
+    return Model(named, settings, densities, decision, np.empty(0), FromArrays())
+
+
+def _diagonal(mu: Floats, log_variances: ArrayLike) -> Densities:
+    log_var = _table("log_variances", log_variances, len(mu))
     if mu.shape != log_var.shape:
         raise InputError(f"means has shape {mu.shape}, and log_variances has {log_var.shape}")
     if np.abs(log_var).max() >= LARGEST_LOG_VARIANCE:
@@ -52,22 +71,18 @@ def from_arrays(
         )
     if log_var.min() > 0:
         message = "every log variance is above 0; if they are the variances themselves, take np.log"
-        warnings.warn(message, InputWarning, stacklevel=2)
-    if hierarchy is not None:
-        named = _in_order_of(named, checked_hierarchy(hierarchy))
-    pairs = named.closure if len(named.edges) else named.edges  # which are then empty
-    own = {"dim": mu.shape[1], "unit_means": False}
-    settings = choose_settings(None, max(len(pairs), 1), own, len(named))
-    if threshold is not None:
-        threshold = real_number("threshold", threshold)
-    elif len(pairs):
-        scorer, rng = scorer_of(settings, (mu, log_var)), np.random.default_rng(0)
-        threshold = threshold_over_all_pairs(scorer, pairs, rng, available())
-    decision = decision_for(settings, threshold)
-    return Model(named, settings, (mu, log_var), decision, np.empty(0), FromArrays())
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return mu, log_var
 
 
-def _table(name: str, values: ArrayLike, concept_count: int) -> Floats:
+def _full(mu: Floats, matrices: ArrayLike) -> Densities:
+    covariances = _table("covariances", matrices, len(mu), axes=2).astype(float)
+    if covariances.shape != (*mu.shape, mu.shape[1]):
+        raise InputError(f"means has shape {mu.shape}, and covariances has {covariances.shape}")
+    return mu.astype(float), cholesky_table("covariances", covariances)
+
+
+def _table(name: str, values: ArrayLike, concept_count: int, axes: int = 1) -> Floats:
     """A copy. It is float64 unless it came as float32, so that no digit is lost."""
     try:
         table = np.asarray(values)
@@ -75,9 +90,11 @@ def _table(name: str, values: ArrayLike, concept_count: int) -> Floats:
         table = np.empty(0, object)
     if table.dtype.kind not in "iuf":
         raise InputError(f"{name} must be an array of real numbers")
-    if table.ndim != 2 or len(table) != concept_count or not table.size:
+    if table.ndim != 1 + axes or len(table) != concept_count or not table.size:
+        hint = "; for covariances, pass full=True" * (name == "log_variances" and table.ndim == 3)
         raise InputError(
-            f"{name} must have shape ({concept_count}, d), for those names; got {table.shape}"
+            f"{name} must have shape ({concept_count}{', d' * axes}), for those names; got "
+            f"{table.shape}{hint}"
         )
     if not np.isfinite(table).all():
         raise InputError(f"{name} has NaN or infinity in it")

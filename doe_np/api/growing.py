@@ -19,7 +19,7 @@ from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputError, InputWarning
 
 NEW = -1
-FIXED = ("dim", "divergence", "alpha", "log_eta", "unit_means", "variances")
+FIXED = ("dim", "divergence", "alpha", "log_eta", "unit_means", "variances", "rank")
 
 
 class Growth(NamedTuple):

@@ -18,7 +18,7 @@ from doe_np.learning.optimizer import Adagrad, Optimizer, Sgd
 from doe_np.learning.parallel import ParallelOrdering
 from doe_np.learning.parallel_step import can_compose
 from doe_np.learning.sparse_adam import SparseAdam
-from doe_np.model.hierarchy_settings import LOSSES, NotSaved
+from doe_np.model.hierarchy_settings import LOSSES, NotSaved, is_own
 from doe_np.model.settings import Settings, divergence_of, family_of
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.errors import InputError
@@ -55,7 +55,7 @@ def make_task(
         goals = {name: settings[name] for name in ("log_eta", "beta", "gamma", "margin")}
         return Nesting(family, true_pairs, concept_count, steps=settings.epochs, **goals)
     divergence = divergence_of(settings)
-    if isinstance(settings.divergence, Divergence):
+    if is_own(settings.divergence) or is_own(settings.variances):
         divergence = own_pieces.checked_divergence(divergence)
     sampler = _sampler(settings, FalsePairs(known, concept_count))
     objective = Objective(family, divergence, _loss(settings))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from doe_np.densities.gaussians import LOG_2PI
-from doe_np.model.hierarchy_settings import DEFAULTS, HARD_MIX
+from doe_np.model.hierarchy_settings import DEFAULTS, HARD_MIX, is_own
 from doe_np.model.settings import Settings
 from doe_np.support.checks import one_of, whole_number
 from doe_np.support.errors import InputError, InputWarning
@@ -97,6 +97,7 @@ PRESETS = {
 UNUSED_BY_NESTED = ("divergence", "loss", "negatives", "filter_negatives", "batch_size")
 FEW_PAIRS, MANY_PAIRS, LARGE_BATCH = 100_000, 200_000, 2000
 ENOUGH_STEPS = 8000
+RANK, FULL_DIM = 2, 10  # a pair of full covariances costs d^3, so 50 dimensions would take hours
 PAIRS_FOR_EACH_CONCEPT = 300  # a deep hierarchy shows a concept this many in only a few epochs
 
 
@@ -119,6 +120,8 @@ def choose_settings(
             InputWarning,
             stacklevel=3,
         )
+    if overrides.get("variances") == "low-rank" and overrides.get("rank") is None:
+        overrides = {**overrides, "rank": 1 if overrides.get("dim") == 1 else RANK}
     if preset is None:
         settings = _suited_to(pairs, concept_count, overrides)
     else:
@@ -147,9 +150,13 @@ def with_suited_rate(settings: Settings, overrides: Mapping[str, Any], pairs: in
 
 
 def _suited_to(pairs: int, concept_count: int, overrides: Mapping[str, Any]) -> Settings:
-    dim = whole_number("dim", overrides.get("dim", DEFAULTS.dim), least=1)
+    variances = overrides.get("variances")
+    dim = FULL_DIM if variances == "full" else DEFAULTS.dim
+    dim = whole_number("dim", overrides.get("dim", dim), least=1)
     suited = {
-        "unit_means": dim > 10,  # in fewer dimensions, a sphere is too cramped for a hierarchy
+        "dim": dim,
+        # In fewer dimensions, a sphere is too cramped for a hierarchy.
+        "unit_means": dim > 10 and not is_own(variances),
         "gamma": max(3 * dim, 10),  # a leaf is far narrower than its root in every dimension
         "batch_size": DEFAULTS.batch_size if pairs < MANY_PAIRS else LARGE_BATCH,
         "epochs": min(DEFAULTS.epochs, math.ceil(PAIRS_FOR_EACH_CONCEPT * concept_count / pairs)),

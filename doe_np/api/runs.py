@@ -1,9 +1,7 @@
 """From settings to a running loop with a progress bar, for `doe.train` and the experiments."""
 
 import math
-import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,17 +11,20 @@ from doe_np.api.pieces import make_optimizer, make_task
 from doe_np.densities.divergence import Densities
 from doe_np.densities.family import Family, empty_tables
 from doe_np.learning.loop import train_epochs
+from doe_np.learning.nested import MOST_CONCEPTS
 from doe_np.learning.optimizer import Holding, Optimizer
 from doe_np.learning.own_pieces import Overflowed
 from doe_np.machine.threads import usable
+from doe_np.model.hierarchy_settings import DEFAULTS
 from doe_np.model.settings import Settings, family_of, scorer_of
 from doe_np.scoring.scorer import CONCEPTS_AT_ONCE, Scorer
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.checks import check_takes, whole_number
 from doe_np.support.errors import InputError
+from doe_np.support.memory import check_memory
 from doe_np.support.progress import progress_bar
 
-BYTES_FOR_A_WEIGHT, BYTES_FOR_A_PAIR = 16, 80
+NUMBERS_FOR_A_WEIGHT, BYTES_FOR_A_PAIR = 3, 80  # the three are a weight and Adam's two moments
 MOST_EPOCHS, LARGEST_COST = 10_000_000, 1e30
 LARGEST_LOG_VARIANCE = 87  # exp(87) fills a float32
 
@@ -62,7 +63,7 @@ def run_epochs(
     """
     seed, threads, family = whole_number("seed", seed, 0), usable(threads), family_of(settings)
     _check_sizes(settings)
-    _check_memory(concept_count * family.width, len(true_pairs))
+    _check_memory(settings, family, concept_count, len(true_pairs))
     weights = family.initial_weights(concept_count, settings.beta, np.random.default_rng([seed, 0]))
     if start:
         weights[start.concepts] = start.weights
@@ -118,8 +119,9 @@ def _densities(family: Family, optimizer: Optimizer, concept_count: int) -> Dens
         last = min(first + CONCEPTS_AT_ONCE, concept_count)
         some = tuple(table[first:last] for table in tables)
         family.forward(optimizer.read(np.arange(first, last)), *some)
-        is_in_range = np.all(np.abs(family.log_variances(some)) < LARGEST_LOG_VARIANCE)
-        if not (is_in_range and np.isfinite(some[0]).all()):
+        if not all(np.isfinite(table).all() for table in some) or family.fault(some):
+            raise Overflowed
+        if not np.all(np.abs(family.log_variances(some)) < LARGEST_LOG_VARIANCE):
             raise Overflowed
     return tables
 
@@ -132,15 +134,19 @@ def _check_sizes(settings: Settings) -> None:
             raise InputError(f"{name} must lie within 1e30 of 0, for float32; got {settings[name]}")
 
 
-def _check_memory(weights: int, pairs: int) -> None:
-    """Refuse now what the system would otherwise kill later, with no message."""
-    needed = BYTES_FOR_A_WEIGHT * weights + BYTES_FOR_A_PAIR * pairs
-    with suppress(AttributeError, OSError):  # Windows does not say
-        if needed > (memory := os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")) > 0:
-            raise InputError(
-                f"training needs about {needed / 1e9:,.0f} GB, and this machine has "
-                f"{memory / 1e9:.0f}; try a smaller dim, or a part of the hierarchy"
-            )
+def _check_memory(settings: Settings, family: Family, concept_count: int, pairs: int) -> None:
+    tables, derived = sum(family.tables.values()), sum(family.derived.values())
+    mix = settings.negatives if isinstance(settings.negatives, dict) else DEFAULTS.negatives
+    in_a_batch = min(settings.batch_size, pairs) * (1 + sum(mix.values()))
+    if settings.log_eta is not None:
+        in_a_batch = min(concept_count, MOST_CONCEPTS) ** 2
+    # Each pair has two slots. Each concept that they mention has its weights and tables twice over.
+    mentioned = min(2 * in_a_batch, concept_count)
+    numbers = 2 * in_a_batch * tables + 2 * mentioned * (family.width + tables + derived)
+    numbers += concept_count * (NUMBERS_FOR_A_WEIGHT * family.width + tables)
+    advice = "try a smaller dim, or a part of the hierarchy"
+    advice += ", or variances='low-rank'" * (settings.variances == "full")
+    check_memory(4 * numbers + BYTES_FOR_A_PAIR * pairs, "training", advice)
 
 
 def _diverged(settings: Settings, checkpoint: Checkpoint | None) -> InputError:

@@ -9,6 +9,7 @@ from doe_np.api import evaluation, training
 from doe_np.api.presets import PRESETS
 from doe_np.cli import sources
 from doe_np.cli.sources import given, with_options
+from doe_np.densities.families import FAMILIES
 from doe_np.model.file import is_model_file
 from doe_np.model.loading import load
 from doe_np.model.model import Model
@@ -17,7 +18,13 @@ from doe_np.support.files import check_writable, spare_name
 
 TRAINING = [
     click.option("--preset", metavar="NAME", help=f"Most need none. Or {', '.join(PRESETS)}."),
-    click.option("--dim", type=int, help="Dimensions. [default: 50, or the preset's]"),
+    click.option("--dim", type=int, help="Dimensions. [default: 50, 10 if full, or the preset's]"),
+    click.option(
+        "--variances",
+        type=click.Choice(list(FAMILIES)),
+        help="With full or low-rank, ellipses can tilt. [default: diagonal, or the preset's]",
+    ),
+    click.option("--rank", type=int, help="Columns for low-rank variances. [default: 2]"),
     click.option("--epochs", type=int, help="[default: to suit the hierarchy, or the preset's]"),
     click.option("--learning-rate", type=float, help="Adam's. [default: 0.03, or the preset's]"),
     click.option(
@@ -89,11 +96,8 @@ def evaluate(subject: str, labelled: str | None, skip_unknown: bool, **options: 
     if labelled is None and not is_model_file(subject):
         hierarchy = sources.hierarchy_to_train_on(subject, options)
         return click.echo(str(evaluation.evaluate(hierarchy, **given(options))))
-    allowed = (
-        ["encoding"]
-        if labelled
-        else ["preset", "dim", "epochs", "learning_rate", "closure", "seed", "threads"]
-    )
+    settings = ["dim", "variances", "rank", "epochs", "learning_rate", "closure"]
+    allowed = ["encoding"] if labelled else ["preset", "seed", "threads", *settings]
     if unused := given(options).keys() - set(allowed):
         raise InputError(f"--{min(unused).replace('_', '-')} has no effect with these arguments")
     options = given(options) | ({"skip_unknown": skip_unknown} if labelled else {})

@@ -110,6 +110,9 @@ class Diagonal(Family):
     def divergence(self, name: str, parameter: float | None = None) -> Divergence:
         return diagonal_divergence(name, parameter)
 
+    def covariances(self, densities: Densities) -> Floats:
+        return np.exp(self.log_variances(densities))[:, :, None] * np.eye(self.dim)
+
     def log_variances(self, densities: Densities) -> Floats:
         _, log_var = densities
         return log_var

@@ -1,7 +1,8 @@
 """A family says how a concept's weights become a density, and what shape that density has.
 
 Nothing else in the package knows what the weights mean. diagonal.py is the paper's family. To add
-another, subclass `Family` in a file of its own, and name it in families.py.
+another to the package, subclass `Family` in a file of its own, and name it in families.py.
+own_family.py makes one from a user's plain NumPy.
 """
 
 from abc import ABC, abstractmethod
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from doe_np.densities.divergence import Densities, Divergence
+from doe_np.densities.gaussians import LOG_2PI
 from doe_np.support.arrays import Floats, Ints
 
 
@@ -24,7 +26,7 @@ class Ellipses(NamedTuple):
 class Family(ABC):
     """Made as `Family(dim, unit_means)`. If its three functions are kernels, threads can share it.
 
-    A density is an entry in each of some tables, (concepts, width). The first is the mean.
+    A density is an entry in each of some tables, (concepts, width).
     """
 
     dim: int
@@ -55,6 +57,18 @@ class Family(ABC):
         self.backward(weights, *d_tables, d_weights)
         return d_weights
 
+    @property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """What one concept's line of each table is, when it is not laid out flat."""
+        return {name: (width,) for name, width in self.tables.items()}
+
+    def means(self, densities: Densities) -> Floats:
+        return densities[0]
+
+    def fault(self, densities: Densities) -> str | None:
+        """Why some of these finite numbers are not densities, if that can be so."""
+        return None
+
     @abstractmethod
     def initial_weights(self, concept_count: int, beta: float, rng: np.random.Generator) -> Floats:
         """float32 weights for densities in random places, with every variance equal to beta."""
@@ -68,6 +82,10 @@ class Family(ABC):
         """One of kl, reverse-kl, elk, renyi at an alpha, or encapsulation (Eq. 2) at a log_eta."""
 
     @abstractmethod
+    def covariances(self, densities: Densities) -> Floats:
+        """(concepts, d, d)."""
+
+    @abstractmethod
     def log_variances(self, densities: Densities) -> Floats:
         """The log of each covariance's diagonal."""
 
@@ -75,9 +93,15 @@ class Family(ABC):
     def log_volumes(self, densities: Densities) -> Floats:
         """log det of each covariance."""
 
-    @abstractmethod
     def ellipses(self, densities: Densities, plane: Ints, log_eta: float | None) -> Ellipses:
         """Each level set's shadow on two dimensions. With no log_eta, one standard deviation's."""
+        shadows = self.covariances(densities)[:, plane][:, :, plane]
+        squared_axes, directions = np.linalg.eigh(shadows)
+        if log_eta is not None:
+            room = -2 * log_eta - self.dim * LOG_2PI - self.log_volumes(densities)
+            squared_axes = squared_axes * room[:, None]
+        degrees = np.degrees(np.arctan2(directions[:, 1, 0], directions[:, 0, 0]))
+        return Ellipses(np.sqrt(np.maximum(squared_axes, 0)), degrees)
 
 
 def empty_tables(widths: dict[str, int], concept_count: int, dtype: Any) -> Densities:

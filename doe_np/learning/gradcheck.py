@@ -17,6 +17,7 @@ import numpy as np
 from doe_np.densities.diagonal import Diagonal
 from doe_np.densities.divergence import Divergence, Terms
 from doe_np.densities.family import Family
+from doe_np.densities.own_family import OwnFamily
 from doe_np.learning.loss_check import examine_loss
 from doe_np.learning.losses import Loss
 from doe_np.learning.own_pieces import checked_divergence, name_of
@@ -43,8 +44,10 @@ def central_differences(function: Callable[[Floats], Floats | float], x: Floats)
     return np.reshape(gradients, x.shape + gradients[0].shape)
 
 
-def check_gradients(divergence: Divergence | Loss, *, dim: int = 3, seed: int = 0) -> list[Finding]:
-    """Check a divergence's kernels against its `terms`, or a loss's upstream against its value.
+def check_gradients(
+    divergence: Divergence | Loss | type, *, dim: int = 3, seed: int = 0
+) -> list[Finding]:
+    """Check a divergence or a family against its `terms`, or a loss's upstream against its value.
 
     Returns what was checked, or raises AssertionError, naming each block and term that is wrong.
     """
@@ -52,11 +55,14 @@ def check_gradients(divergence: Divergence | Loss, *, dim: int = 3, seed: int = 
     family = Diagonal(whole_number("dim", dim, least=1), unit_means=False)
     if isinstance(divergence, Divergence):
         findings, faults = examine(checked_divergence(divergence), family, rng)
+    elif isinstance(divergence, type):
+        own = OwnFamily(divergence, family.dim)
+        findings, faults = examine(own.divergence("kl"), own, rng)
     elif callable(divergence):
         coefficients, faults = examine_loss(divergence, rng)
         findings = [Finding(pairs, "upstream", value) for pairs, value in coefficients.items()]
     else:
-        raise InputError(f"expected a doe.Divergence or a loss, and got {divergence!r}")
+        raise InputError(f"expected a doe.Divergence or a loss or a family, and got {divergence!r}")
     if faults:
         raise AssertionError(f"{name_of(divergence)} is wrong:\n  " + "\n  ".join(faults))
     return findings
@@ -70,7 +76,8 @@ def examine(
     weights = family.initial_weights(2 * count, 1.0, rng) + rng.uniform(
         -0.2, 0.2, (2 * count, family.width)
     )
-    weights[:, : family.dim] = rng.normal(size=(2 * count, family.dim))
+    means = weights[:, : family.dim]
+    means[:] = rng.normal(size=means.shape)
     densities = family.densities(weights)
     batch = family.batch(rng.permutation(2 * count).reshape(count, 2), densities)
     blocks = [table[concepts] for concepts in batch.pairs.T for table in densities]

@@ -7,6 +7,7 @@ Every step takes all pairs, so this is for small hierarchies. It adds up three l
     shape     a level set stays round, and no larger than it has to be
 
 Nesting alone is content with slivers that cross one another, which is correct and unreadable.
+nested_tilted.py has the last two for ellipses that can tilt.
 """
 
 from collections.abc import Iterator
@@ -18,9 +19,11 @@ from doe_np.densities.diagonal import Diagonal
 from doe_np.densities.divergence import Batch, Divergence, Terms
 from doe_np.densities.family import Family
 from doe_np.densities.gaussians import half_axes
+from doe_np.densities.tilted.base import Tilted
 from doe_np.graph.walks import truth_table
 from doe_np.learning.losses import two_sided_loss
 from doe_np.learning.minibatch import Objective, loss_and_gradient
+from doe_np.learning.nested_tilted import on_own_axes, tilted_clearance
 from doe_np.learning.optimizer import Optimizer
 from doe_np.machine.compiler import kernel, prange
 from doe_np.support.arrays import Floats, Ints
@@ -47,20 +50,23 @@ class Nesting:
         margin: float,
         steps: int,
     ) -> None:
-        if not isinstance(family, Diagonal):  # the spacing and shape losses are written for those
-            raise InputError("the nested preset needs diagonal or spherical variances")
+        if not isinstance(family, Diagonal | Tilted):  # spacing and shape are written for those
+            raise InputError("the nested preset needs one of the package's own families")
         if not half_axes(np.full(family.dim, np.log(beta)), log_eta).all():
             raise InputError("the level sets would start out empty; lower log_eta or beta")
         false_pairs, self.unrelated = _false_and_unrelated(closure, concept_count)
         self.pairs = np.concatenate([closure, false_pairs])
         self.is_true = np.arange(len(self.pairs)) < len(closure)
         self.importance = np.where(self.is_true, TRUE_WEIGHT, 1.0)
-        self.concepts, self.dim = np.arange(concept_count), family.dim
+        self.concepts, self.family = np.arange(concept_count), family
         self.beta, self.gamma, self.margin, self.steps, self.t = beta, gamma, margin, steps, 0
         containment = family.divergence("encapsulation", log_eta)
         self.nesting = Objective(family, containment, self.insistent_loss)
         keep_clear = partial(two_sided_loss, gamma=0.0, margin=CLEARANCE)
-        self.spacing = Objective(family, clearance(log_eta), keep_clear)
+        gap = (
+            tilted_clearance(family, log_eta) if isinstance(family, Tilted) else clearance(log_eta)
+        )
+        self.spacing = Objective(family, gap, keep_clear)
 
     def __len__(self) -> int:
         return int(self.is_true.sum())
@@ -82,7 +88,11 @@ class Nesting:
         # slowly, and until then sets are held round, or one would stretch across its neighbour.
         _, spacing = loss_and_gradient(self.spacing, weights, self.unrelated, unrelated_source)
         roundness = ROUNDNESS_WEIGHT * (1 + STIFFNESS * (1 - settled))
-        gradient[:, self.dim :] += shape_loss(weights[:, self.dim :], self.beta, roundness)[1]
+        shape, d = partial(shape_loss, beta=self.beta, roundness=roundness), self.family.dim
+        if isinstance(self.family, Tilted):
+            gradient += on_own_axes(self.family, weights, shape)[1]
+        else:
+            gradient[:, d:] += shape(weights[:, d:])[1]
         optimizer.step(self.concepts, gradient + SPACING_WEIGHT * settled * spacing)
         return loss
 

@@ -33,7 +33,8 @@ def _advice(settings: Settings) -> str:
     if used := " and ".join(name for name, is_used in harmful.items() if is_used):
         return f"Training with {used} gives up fit. For fit, use the default settings alone."
     more = f"more --epochs than {settings.epochs:,}"
-    wider = f"a --dim above {settings.dim}" + " (the default is 50)" * (settings.dim < 50)
+    is_below_default = settings.dim < 50 and settings.variances != "full"
+    wider = f"a --dim above {settings.dim}" + " (the default is 50)" * is_below_default
     if settings.dim < 50 and settings.loss != "ratio":
         wider += ", or --preset compact"
     first, second = (wider, more) if settings.dim < 50 else (more, wider)

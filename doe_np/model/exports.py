@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from doe_np.graph.naming import Naming
 from doe_np.support.arrays import Floats
 from doe_np.support.checks import one_of
@@ -14,11 +16,13 @@ from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike, written_atomically
 from doe_np.support.spreadsheets import as_text_cell
 
-TITLES = {"means": "mean", "log_variances": "log_variance"}
+TITLES = {"means": "mean", "log_variances": "log_variance", "columns": "column"}
 SUFFIXES = {".csv": "csv", ".txt": "word2vec", ".vec": "word2vec", ".w2v": "word2vec"}
 
 
-def write(naming: Naming, tables: dict[str, Floats], path: PathLike, format: str | None) -> None:
+def write(
+    naming: Naming, means: Floats, tables: dict[str, Floats], path: PathLike, format: str | None
+) -> None:
     if format is None and (format := SUFFIXES.get(Path(path).suffix.lower())) is None:
         raise InputError(
             f"cannot tell a format from {path}; end it in .csv, or in .txt for word2vec"
@@ -29,26 +33,33 @@ def write(naming: Naming, tables: dict[str, Floats], path: PathLike, format: str
         text = io.TextIOWrapper(
             file, "utf-8-sig" if is_csv else "utf-8", "backslashreplace", newline=""
         )
-        (_write_csv if is_csv else _write_word2vec)(naming, tables, text)
+        if is_csv:
+            _write_csv(naming, tables, text)
+        else:
+            _write_word2vec(naming, means, text)
         text.detach()
 
 
 def _digits(row: Floats) -> list[str]:
-    return [f"{value:.9g}" for value in row.tolist()]  # nine are enough for any float32
+    return [f"{value:.9g}" for value in row.ravel().tolist()]  # enough for any float32
 
 
 def _write_csv(naming: Naming, tables: dict[str, Floats], text: io.TextIOWrapper) -> None:
     ids = naming.aliases.get("id")
     columns = {"name": naming.names} | ({"id": ids} if ids else {})
-    widths = {TITLES.get(name, name): numbers.shape[1] for name, numbers in tables.items()}
+    titles = [
+        "_".join([TITLES.get(name, name), *(str(i + 1) for i in place)])
+        for name, numbers in tables.items()
+        for place in np.ndindex(numbers.shape[1:])
+    ]
     table = csv.writer(text)
-    table.writerow([*columns, *(f"{name}_{i + 1}" for name in widths for i in range(widths[name]))])
+    table.writerow([*columns, *titles])
     for concept, cells in enumerate(zip(*columns.values(), strict=True)):
         digits = [cell for numbers in tables.values() for cell in _digits(numbers[concept])]
         table.writerow([*map(as_text_cell, cells), *digits])
 
 
-def _write_word2vec(naming: Naming, tables: dict[str, Floats], text: io.TextIOWrapper) -> None:
+def _write_word2vec(naming: Naming, means: Floats, text: io.TextIOWrapper) -> None:
     words = _without_spaces(naming.names)
     if changed := [pair for pair in zip(naming.names, words, strict=True) if pair[0] != pair[1]]:
         warnings.warn(
@@ -57,7 +68,6 @@ def _write_word2vec(naming: Naming, tables: dict[str, Floats], text: io.TextIOWr
             InputWarning,
             stacklevel=4,
         )
-    means, *_ = tables.values()
     text.write("{} {}\n".format(*means.shape))
     for word, mean in zip(words, means, strict=True):
         text.write(f"{word} {' '.join(_digits(mean))}\n")

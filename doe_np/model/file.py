@@ -2,7 +2,8 @@
 
 import json
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from doe_np.densities.divergence import Densities, Divergence
 from doe_np.densities.family import Family
+from doe_np.densities.own_family import OwnFamily
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.vocabulary import vocabulary
 from doe_np.learning.own_pieces import name_of
@@ -34,9 +36,22 @@ class Contents(NamedTuple):
     counts: Ints | None  # only a model of text has them
 
 
-def members_of(family: Family) -> dict[str, int]:
-    """What a family's tables are called in a file, with their widths."""
-    return {SPELT_OUT.get(name, name): width for name, width in family.tables.items()}
+def parameters_of(family: Family, densities: Densities) -> dict[str, Floats]:
+    """The tables as a user sees them: by their full names, and in their own shapes."""
+    return {
+        name: table.reshape(len(table), *shape)
+        for (name, shape), table in zip(_shapes(family).items(), densities, strict=True)
+    }
+
+
+def _shapes(family: Family) -> dict[str, tuple[int, ...]]:
+    spelling = {} if isinstance(family, OwnFamily) else SPELT_OUT
+    return {spelling.get(name, name): shape for name, shape in family.shapes.items()}
+
+
+def _member(family: Family, name: str) -> str:
+    """A user's table may have any name, such as "edges"."""
+    return f"own_{name}" if isinstance(family, OwnFamily) else name
 
 
 def plain_settings(settings: Settings) -> dict[str, Any]:
@@ -52,12 +67,14 @@ def write(path: PathLike, contents: Contents) -> None:
         for name, value in plain_settings(contents.settings).items()
         if name in (*frozen, *formats.OPTIONAL_SETTINGS) or value != defaults[name]
     }
+    family = family_of(contents.settings)
+    parameters = parameters_of(family, contents.densities)
     members: dict[str, Any] = {
         # NumPy's own strings would pad every name to the longest, and drop trailing NULs.
         "names": as_json(contents.hierarchy.names),
         "aliases": as_json(contents.hierarchy.naming.aliases),
         "edges": contents.hierarchy.edges,
-        **dict(zip(members_of(family_of(contents.settings)), contents.densities, strict=True)),
+        **{_member(family, name): table for name, table in parameters.items()},
         "threshold": contents.threshold,
         "losses": contents.losses,
         "settings": as_json(stored),
@@ -68,8 +85,8 @@ def write(path: PathLike, contents: Contents) -> None:
         np.savez(file, doe_np_format=formats.oldest_that_holds(members, stored, frozen), **members)
 
 
-def read(path: PathLike, divergence: Divergence | None) -> Contents:
-    """Read the file, and check all of it."""
+def read(path: PathLike, divergence: Divergence | None, variances: type | None) -> Contents:
+    """Read the file, and check all of it. The last two are the user's own, if it needs them."""
     arrays = read_arrays(path)
     version = arrays.get("doe_np_format")
     if version is None or version.shape or version.dtype.kind not in "iu" or version < 1:
@@ -84,22 +101,36 @@ def read(path: PathLike, divergence: Divergence | None) -> Contents:
             f"{path} is in format {version}, and this doe-np reads up to {formats.NEWEST}; "
             "upgrade doe-np"
         )
+    with _as_damage(path, int(version)):
+        settings = _checked_settings(arrays, int(version))
+    for setting, kind, own in [
+        ("divergence", Divergence, divergence),
+        ("variances", type, variances),
+    ]:
+        saved, what = settings.get(setting), "family" if setting == "variances" else setting
+        if not isinstance(saved, NotSaved):
+            if own is not None:
+                raise InputError(f"{path} uses one of the package's own; pass no {setting}")
+        elif isinstance(own, kind) and name_of(own) == saved.name:
+            settings = settings.but(**{setting: own})
+        else:
+            raise InputError(
+                f"{path} was trained on a {what} named {saved.name!r}, whose code is not in the "
+                f"file; open it from Python with doe.load(path, {setting}=...)"
+            )
+    family = family_of(settings)
+    with _as_damage(path, int(version), is_own=variances is not None):
+        return _checked_contents(arrays, settings, family)
+
+
+@contextmanager
+def _as_damage(path: PathLike, version: int, is_own: bool = False) -> Iterator[None]:
     try:
-        contents = _checked_contents(arrays, int(version))
+        yield
     except (TypeError, ValueError) as error:
-        doubt = ", or from a later doe-np" * (int(version) > 1)
+        doubt = ", or from a later doe-np" * (version > 1)
+        doubt = ", or its family has changed" if is_own else doubt
         raise InputError(f"{path} is damaged{doubt}: {error}") from None
-    saved = contents.settings.get("divergence")
-    if not isinstance(saved, NotSaved):
-        if divergence is not None:
-            raise InputError(f"{path} uses one of the package's own; pass no divergence")
-        return contents
-    if not isinstance(divergence, Divergence) or divergence.name != saved.name:
-        raise InputError(
-            f"{path} was trained on a divergence named {saved.name!r}, whose code is not in the "
-            "file; open it from Python with doe.load(path, divergence=...)"
-        )
-    return contents._replace(settings=contents.settings.but(divergence=divergence))
 
 
 def is_model_file(path: PathLike) -> bool:
@@ -118,31 +149,37 @@ def _kind(is_text: bool) -> tuple[Settings, tuple[str, ...]]:
     return DEFAULTS, formats.HIERARCHY_SETTINGS
 
 
-def _checked_contents(arrays: dict[str, np.ndarray], version: int) -> Contents:
+def _checked_settings(arrays: dict[str, np.ndarray], version: int) -> Settings:
     _require(arrays, formats.MEMBERS_OF[version], "it has")
-    names, stored = (json.loads(arrays[name].tobytes()) for name in ("names", "settings"))
-    if not isinstance(names, list) or not isinstance(stored, dict):
-        raise ValueError("its names or settings are of the wrong kind")
-    counts = arrays.get("counts")
-    if counts is not None and (counts.shape != (len(names),) or counts.dtype.kind != "i"):
-        raise ValueError("its counts are not a whole number for each word")
-    defaults, frozen = _kind(is_text=counts is not None)
+    if not isinstance(stored := json.loads(arrays["settings"].tobytes()), dict):
+        raise ValueError("its settings are of the wrong kind")
+    defaults, frozen = _kind(is_text="counts" in arrays)
     _require(stored, frozen, "its settings have")
     for name, value in stored.items():
         if isinstance(value, dict) and "own" in value:
             stored[name] = NotSaved(str(value["own"]))
-    settings = defaults.but(**stored)
+    return defaults.but(**stored)
 
-    widths = members_of(family_of(settings))
-    _require(arrays, tuple(widths), "it has")
-    shapes: dict[str, tuple[int, ...]] = {name: (len(names), k) for name, k in widths.items()}
+
+def _checked_contents(
+    arrays: dict[str, np.ndarray], settings: Settings, family: Family
+) -> Contents:
+    if not isinstance(names := json.loads(arrays["names"].tobytes()), list):
+        raise ValueError("its names are of the wrong kind")
+    counts = arrays.get("counts")
+    if counts is not None and (counts.shape != (len(names),) or counts.dtype.kind != "i"):
+        raise ValueError("its counts are not a whole number for each word")
+    shapes = {_member(family, name): (len(names), *one) for name, one in _shapes(family).items()}
+    _require(arrays, tuple(shapes), "it has")
     for name, shape in (shapes | {"threshold": (), "losses": (arrays["losses"].size,)}).items():
         if name in arrays and (arrays[name].shape != shape or arrays[name].dtype.kind != "f"):
             found = f"{arrays[name].dtype} {arrays[name].shape}"
             raise ValueError(f"{name} should be floats of shape {shape}, and is {found}")
-    densities = tuple(arrays[name] for name in widths)
+    densities = tuple(arrays[name].reshape(len(names), -1) for name in shapes)
     if not all(np.isfinite(table).all() for table in densities):
-        raise ValueError(f"some {' or '.join(widths)} are not finite")
+        raise ValueError(f"some {' or '.join(shapes)} are not finite")
+    if fault := family.fault(densities):
+        raise ValueError(fault)
     threshold = float(arrays["threshold"]) if "threshold" in arrays else None
     if threshold is not None and math.isnan(threshold):
         raise ValueError("its threshold is not a number")

@@ -29,7 +29,7 @@ HARD_MIX = {"s1": 2, "s2": 1, "cousin": 1, "aunt": 1}
 
 
 class NotSaved(NamedTuple):
-    """A loss, sampler or optimiser of someone's own, of which a model's file has only the name."""
+    """A piece of someone's own, of which a model's file has only the name."""
 
     name: str
 
@@ -47,6 +47,14 @@ def _named_or_own(known: Collection[str], name: str, value: object) -> object:
     if name == "optimizer" and hasattr(value, "step") and not callable(value):
         raise InputError("optimizer takes the class itself, and calls it with weights and rates")
     return value if is_own(value) else one_of(name, value, known)
+
+
+def _family_or_own(name: str, value: object) -> object:
+    if isinstance(value, type | NotSaved):
+        return value
+    if hasattr(value, "moments"):
+        raise InputError("variances takes the class itself, and calls it with dim")
+    return one_of(name, value, FAMILIES)
 
 
 def _mix_or_own(name: str, mix: object) -> object:
@@ -69,18 +77,42 @@ def _number_or_none(name: str, value: object) -> float | None:
     return None if value is None else real_number(name, value)
 
 
+def _count_or_none(name: str, value: object) -> int | None:
+    return None if value is None else whole_number(name, value, least=1)
+
+
 def _check_together(settings: Settings) -> None:
     for name, user in (("alpha", "renyi"), ("log_eta", "encapsulation")):
         if settings.divergence == user:
             real_number(name, settings[name])
         elif settings[name] is not None:
             raise InputError(f"{name} has an effect only with divergence={user!r}")
+    _check_family(settings)
     if not 1e-30 < settings.beta < 1e30:
         raise InputError(f"beta must lie between 1e-30 and 1e30, for float32; got {settings.beta}")
     if settings.loss == "ratio" and (settings.gamma <= 0 or settings.divergence == "elk"):
         raise InputError("the ratio loss needs a gamma above 0, and cannot be used with elk")
     if settings.unit_means and settings.dim == 1:
         raise InputError("with dim=1 a unit mean cannot move; pass unit_means=False")
+
+
+def _check_family(settings: Settings) -> None:
+    if settings.variances == "low-rank":
+        if whole_number("rank", settings.rank, least=1) > settings.dim:
+            raise InputError(f"rank must be at most dim, {settings.dim}; got {settings.rank}")
+    elif settings.rank is not None:
+        raise InputError("rank has an effect only with variances='low-rank'")
+    if settings.variances in ("full", "low-rank") and is_own(settings.divergence):
+        raise InputError(
+            f"a divergence of your own takes log variances, which cannot hold {settings.variances} "
+            "covariances; write a family of your own, and pass that as variances"
+        )
+    if is_own(settings.variances) and settings.divergence != "kl":
+        raise InputError(
+            "a family of your own brings its divergence; leave out any other, and nested"
+        )
+    if is_own(settings.variances) and settings.unit_means:
+        raise InputError("a family of your own makes its own means; pass unit_means=False")
 
 
 _COUNT, _POSITIVE = partial(whole_number, least=1), partial(real_number, above=0)
@@ -91,7 +123,8 @@ _SETTINGS = {
     "alpha": Setting(None, _number_or_none),  # for "renyi"
     "log_eta": Setting(None, _number_or_none),  # for "encapsulation"
     "unit_means": Setting(True, truth_value),
-    "variances": Setting("diagonal", partial(one_of, known=FAMILIES)),
+    "variances": Setting("diagonal", _family_or_own),
+    "rank": Setting(None, _count_or_none),  # for "low-rank"
     "beta": Setting(1e-3, _POSITIVE),  # every variance starts at this
     "loss": Setting("two-sided", partial(_named_or_own, tuple(LOSSES))),
     "gamma": Setting(150.0, real_number),

@@ -8,9 +8,12 @@ from doe_np.model.origins import FromArrays, FromHierarchy, FromText, Origin
 from doe_np.support.files import PathLike
 
 
-def load(path: PathLike, *, divergence: Divergence | None = None) -> Model:
-    """Open a saved model. If it was trained on a divergence of your own, pass that again."""
-    hierarchy, settings, densities, threshold, losses, counts = file.read(path, divergence)
+def load(
+    path: PathLike, *, divergence: Divergence | None = None, variances: type | None = None
+) -> Model:
+    """Open a saved model. If it has a divergence or a family of your own, pass that again."""
+    contents = file.read(path, divergence, variances)
+    hierarchy, settings, densities, threshold, losses, counts = contents
     origin: Origin = FromHierarchy() if len(losses) else FromArrays()
     origin = origin if counts is None else FromText(counts)
     return Model(hierarchy, settings, densities, decision_for(settings, threshold), losses, origin)

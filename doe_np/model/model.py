@@ -1,7 +1,8 @@
 """Trained densities by name, and the questions that they answer."""
 
+import math
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -22,12 +23,13 @@ from doe_np.model.origins import FromArrays, FromHierarchy, FromText, Origin
 from doe_np.model.settings import Settings, family_of, scorer_of
 from doe_np.scoring import suggestions
 from doe_np.scoring.reports import Explanation, Scores, fit_report
-from doe_np.scoring.scorer import Scorer
+from doe_np.scoring.scorer import CONCEPTS_AT_ONCE, Scorer, parts
 from doe_np.scoring.thresholds import best_threshold, f1
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.checks import real_number, whole_number
 from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike
+from doe_np.support.memory import check_memory
 
 Ranking = dict[str, float]  # concepts, best first, each with the divergence that ranks it
 FEWEST_NEIGHBOURS = 10  # so that a shorter list of them is the start of the usual one
@@ -53,13 +55,26 @@ class Model:
         """The concepts, in the order in which `means` and `log_variances` have them."""
         return self.hierarchy.names
 
-    @property
+    @cached_property
     def means(self) -> Floats:
-        return self._densities[0]
+        return self._family.means(self._densities)
 
     @cached_property
     def log_variances(self) -> Floats:
+        """The log of each covariance's diagonal. It says nothing of a tilt."""
         return self._family.log_variances(self._densities)
+
+    @cached_property
+    def covariances(self) -> Floats:
+        """(concepts, d, d), in float64."""
+        shape = (len(self.names), self.settings.dim, self.settings.dim)
+        check_memory(8 * math.prod(shape), "covariances", "model.parameters holds the same in less")
+        return self._for_each(self._family.covariances, np.empty(shape))
+
+    @property
+    def parameters(self) -> dict[str, Floats]:
+        """The densities as they are stored and scored, by name. docs/api.md lists each family's."""
+        return file.parameters_of(self._family, self._densities)
 
     @property
     def threshold(self) -> float | None:
@@ -196,8 +211,7 @@ class Model:
 
     def export(self, path: PathLike, format: str | None = None) -> None:
         """Write "csv", or "word2vec" text with the means alone. By default the suffix decides."""
-        tables = dict(zip(file.members_of(self._family), self._densities, strict=True))
-        exports.write(self.hierarchy.naming, tables, path, format)
+        exports.write(self.hierarchy.naming, self.means, self.parameters, path, format)
 
     @cached_property
     def _family(self) -> Family:
@@ -209,7 +223,13 @@ class Model:
 
     @cached_property
     def _volumes(self) -> Floats:
-        return self._family.log_volumes(chosen(self._densities, slice(None)))
+        return self._for_each(self._family.log_volumes, np.empty(len(self.names)))
+
+    def _for_each(self, measure: Callable[[Densities], Floats], out: Floats) -> Floats:
+        """Fill `out` in float64, a few concepts at a time."""
+        for part in parts(len(out), CONCEPTS_AT_ONCE, self.settings.dim**2):
+            out[part] = measure(chosen(self._densities, part))
+        return out
 
     def _edged_hierarchy(self, purpose: str) -> Hierarchy:
         """The hierarchy, for a `purpose` that needs to know what is true."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from doe_np.densities.divergence import Densities, Divergence
 from doe_np.densities.families import FAMILIES
 from doe_np.densities.family import Family
+from doe_np.densities.own_family import OwnFamily
 from doe_np.scoring.scorer import Scorer
 from doe_np.support.checks import one_of
 
@@ -62,7 +63,10 @@ class Settings(Mapping[str, Any]):
 
 
 def family_of(settings: Settings) -> Family:
-    return FAMILIES[settings.variances](settings.dim, settings.get("unit_means", False))
+    if isinstance(settings.variances, type):
+        return OwnFamily(settings.variances, settings.dim)
+    rank = [] if settings.get("rank") is None else [settings.rank]
+    return FAMILIES[settings.variances](settings.dim, settings.get("unit_means", False), *rank)
 
 
 def divergence_of(settings: Settings) -> Divergence:

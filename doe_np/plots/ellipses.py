@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Ellipse
 
 from doe_np.densities.family import chosen
+from doe_np.densities.own_family import OwnFamily
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.walks import truth_table
 from doe_np.model.model import Model, checked_model
@@ -34,7 +35,7 @@ def draw_ellipses(
     )
     concepts = [model.hierarchy.concept(name) for name in part.names]
     family, densities = model._family, chosen(model._densities, concepts)
-    mu, dim = densities[0], family.dim
+    mu, dim = family.means(densities), family.dim
     if dim == 1:
         raise InputError("ellipses need two dimensions, and this model has one")
     pair = np.sort(np.argsort(-mu.var(axis=0), kind="stable")[:2])
@@ -45,7 +46,13 @@ def draw_ellipses(
             "Each ellipse is three standard deviations from its mean. The model answers by "
             "divergence, so a child's ellipse need not lie inside its parent's."
         )
+        if isinstance(family, OwnFamily):
+            caption += f" They show only the mean and covariance of each {family.name}."
     else:
+        if isinstance(family, OwnFamily):
+            raise InputError(
+                "the level sets of your own family are not ellipses; leave out log_eta"
+            )
         model._edged_hierarchy("judging level sets")
         containment = Scorer(family, family.divergence("encapsulation", log_eta), densities)
         every_pair = np.indices((len(part), len(part))).transpose(1, 2, 0)
@@ -91,7 +98,8 @@ def _draw(
     ax.set(xlim=(low[0] - border[0], high[0] + border[0]))
     ax.set(ylim=(low[1] - border[1], high[1] + border[1]))
     size = 11 if len(part) <= 30 else 9 if len(part) <= 60 else 7
-    ax.add_artist(EllipseLabels(ax, centres, reach, style.labels(part), colours, size))
+    slants = (cos * sin)[:, 0] * (axes[:, 0] ** 2 - axes[:, 1] ** 2) / (reach.prod(axis=1) + 1e-300)
+    ax.add_artist(EllipseLabels(ax, centres, reach, slants, style.labels(part), colours, size))
     style.quieten(ax)
 
 

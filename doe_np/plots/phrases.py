@@ -36,7 +36,8 @@ def draw_phrases(ax: Axes, model: Model, top: int = MOST_BEST) -> str:
     named = [*range(best), *others]
     texts = style.labels(Hierarchy([ranked[place].phrase for place in named], []))
     colours = [style.PALETTE[0]] * best + [style.INK] * len(others)
-    ax.add_artist(EllipseLabels(ax, points[named], 0 * points[named], texts, colours, 10))
+    dots, no_slant = points[named], np.zeros(len(named))
+    ax.add_artist(EllipseLabels(ax, dots, 0 * dots, no_slant, texts, colours, 10))
     style.quieten(ax)
     return (
         f"All {len(ranked):,} phrases. Blue diamonds are the best {best}, by frequency and "

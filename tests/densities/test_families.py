@@ -82,6 +82,9 @@ class Round(Family):
         named = partial(terms, diagonal_divergence(name, parameter))
         return Divergence(name, named, kl_forward, kl_backward)
 
+    def covariances(self, densities):
+        return np.exp(-densities[1])[:, :, None] * np.eye(self.dim)
+
     def log_variances(self, densities):
         return as_diagonal(*densities)[1]
 
