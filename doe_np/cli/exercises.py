@@ -90,7 +90,7 @@ def check(
     debug: bool,
     rerun: bool,
 ) -> None:
-    """Check by number, or lab1, lab2 or homework, or else all. Exits with 1 unless all pass."""
+    """Check by number, or lab1, lab2 or homework, or else all three. Exits with 1 on a failure."""
     wanted = chosen(which)
     handout.require_exercises(folder)
     options = runner.Options(seed, None if debug else seconds, jit, rerun, draw=len(wanted) == 1)
@@ -218,7 +218,7 @@ def grade(
 @seeded
 @timed
 def gradescope(which: tuple[str, ...], output: str, seed: int, seconds: float) -> None:
-    """Write an autograder to upload to Gradescope, for these exercises or else all."""
+    """Write an autograder to upload to Gradescope, for these exercises or else 1 to 14."""
     from doe_np.exercises.marking.gradescope import write_bundle
 
     wanted = chosen(which)

@@ -53,11 +53,15 @@ EXERCISES = [
     Exercise(12, "audit", "Audit a claim", "homework", 150, compiles=True),
     Exercise(13, "loop", "The training loop", "lab2", 15, in_every_folder=False),
     Exercise(14, "variant", "Gradients of your own", "homework", 120, in_every_folder=False),
+    Exercise(15, "tilt", "Tilt the ellipses", "extra", 60, in_every_folder=False),
 ]
 WORDS = [*(str(each.number) for each in EXERCISES), *GROUPS]
 
 
 def chosen(words: Iterable[str]) -> list[Exercise]:
-    """The exercises that these numbers or groups name, in order. With none, all of them."""
+    """The exercises that these numbers or groups name, in order.
+
+    With none, those of every group. An extra one counts only when it is asked for by number.
+    """
     wanted = {one_of("exercise", word.lstrip("0") or word, WORDS) for word in words}
-    return [each for each in EXERCISES if not wanted or wanted & {str(each.number), each.group}]
+    return [each for each in EXERCISES if (wanted or set(GROUPS)) & {str(each.number), each.group}]

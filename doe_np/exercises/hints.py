@@ -118,6 +118,14 @@ HINTS = {
         "f(x)^p is a Gaussian density of variance var_f / p, times the constant (2 pi var_f)^((1 - "
         "p) / 2) / sqrt(p). For a gradient, differentiate by var, and then multiply by var.",
     ),
+    15: (
+        "If y = A @ x, which entries of y does x[j] reach, and by which entries of A? And when L_g "
+        "changes a little, what must W do, to keep W @ L_g equal to the identity?",
+        "For y = A @ x: by_x = A.T @ by_y, and by_A = np.outer(by_y, x). For W, the inverse of L: "
+        "by_L = -W.T @ by_W @ W.T. Check each in one dimension, where W = 1 / L.",
+        "Half of mahalanobis has gradient gap by gap. So by W it has np.outer(gap, offset), and by "
+        "L_g, -W.T @ np.outer(gap, gap). Each column of spill goes the same way as gap.",
+    ),
 }
 
 

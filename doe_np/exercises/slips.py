@@ -196,7 +196,25 @@ def random_pairs(rng: np.random.Generator, low: float = -1.0, high: float = 1.0)
     ]
 
 
-def settle_terms(question: Question, cases: Sequence[Case], terms: Callable[..., Terms]) -> str:
+def isolate(question: Question, cases: Sequence[Case]) -> str:
+    if question.is_right(case for case in cases if len(case[0]) == 1):
+        return (
+            "It is right in one dimension, and wrong in more. Work out each dimension wholly by "
+            "itself, and only then add."
+        )
+    if question.is_right((mu, log_var_f, mu, log_var_g) for mu, log_var_f, _, log_var_g in cases):
+        return "It is right when the means are equal, so look at the term that has the means."
+    if question.is_right((mu_f, log_var, mu_g, log_var) for mu_f, log_var, mu_g, _ in cases):
+        return "It is right when the variances are equal, so look at how you compare the two."
+    return "It is wrong even when the means are equal, so start with that case."
+
+
+def settle_terms(
+    question: Question,
+    cases: Sequence[Case],
+    terms: Callable[..., Terms],
+    isolate: Callable[[Question, Sequence[Case]], str] = isolate,
+) -> str:
     """Like `settle`, for a sum of terms. With no known slip, it still finds the term at fault.
 
     Over many random inputs there is just one way to write an answer as a mix of the terms.
@@ -219,16 +237,3 @@ def settle_terms(question: Question, cases: Sequence[Case], terms: Callable[...,
 
     question.settle(cases, explain)
     return ", ".join(f"{name} ok" for name in live)
-
-
-def isolate(question: Question, cases: Sequence[Case]) -> str:
-    if question.is_right(case for case in cases if len(case[0]) == 1):
-        return (
-            "It is right in one dimension, and wrong in more. Work out each dimension wholly by "
-            "itself, and only then add."
-        )
-    if question.is_right((mu, log_var_f, mu, log_var_g) for mu, log_var_f, _, log_var_g in cases):
-        return "It is right when the means are equal, so look at the term that has the means."
-    if question.is_right((mu_f, log_var, mu_g, log_var) for mu_f, log_var, mu_g, _ in cases):
-        return "It is right when the variances are equal, so look at how you compare the two."
-    return "It is wrong even when the means are equal, so start with that case."

@@ -338,6 +338,17 @@ SLIPS = [
         "1 / var is missing",
         ("d_log_var / np.sqrt(2 + s**2)", "d_log_var * (1 + s / np.sqrt(2 + s**2))"),
     ),
+    (15, "full_kl", "log_det lacks its 2", ("(log_det + np", "(log_det / 2 + np")),
+    (15, "full_kl", "trace multiplies entry", ("np.sum(spill**2)", "np.sum((W * L_f)**2)")),
+    (15, "full_kl", "It is log_det", ("np.log(np.diag(L_g))", "np.log(abs(L_g).sum(axis=0))")),
+    (15, "by_centre_f", "mahalanobis goes back", ("W.T @ W @ (mu", "W @ W @ (mu")),
+    (15, "by_factor_f", "log_det is a vector", ("np.diag(1 / np.diag(L_f))", "1 / np.diag(L_f)")),
+    (15, "by_factor_g", "trace has spill.T @ spill", ("spill @ spill.T", "spill.T @ spill")),
+    (15, "by_factor_g", "np.outer(gap, gap)", ("@ np.outer(gap, gap)", "* (gap @ gap)")),
+    (15, "by_factor_g", "trace has coefficient -1", ("trace = -W.T", "trace = W.T")),
+    (15, "by_factor_g", "mahalanobis has coefficient 0", (" + trace + mahalanobis", " + trace")),
+    (15, "by_factor_g", "It is trace", ("spill @ spill.T", "spill @ spill")),
+    (15, "by_factor_g", "It is mahalanobis", ("np.outer(gap, gap)", "np.outer(gap, mu_f - mu_g)")),
     (12, "five seeds", "There is no ex12_results.json", ""),
 ]
 

@@ -170,7 +170,7 @@ def test_there_are_three_hints(exercise):
     assert "?" in question and len(others) == 2 and all(others)
 
 
-@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 13, 14])
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 13, 14, 15])
 def test_a_solution_passes_whatever_the_seed(number, verdicts):
     for seed in range(3):
         found = verdicts(number, seed=seed)
