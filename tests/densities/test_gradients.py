@@ -1,9 +1,7 @@
 """Every term of every divergence against every block, and proof that those checks can fail."""
 
-import ast
 import dataclasses
 import functools
-import inspect
 
 import numpy as np
 import pytest
@@ -54,21 +52,6 @@ def test_the_terms_explain_the_whole_value_and_gradient(name, dim):
     assert doe.check_gradients(CASES[name][0], dim=dim, seed=dim)
 
 
-def with_sign_flipped(kernel, variable):
-    """The kernel as plain Python, with `variable = x` made `variable = -(x)`."""
-    tree = ast.parse(inspect.getsource(kernel))
-    tree.body[0].decorator_list = []
-    (assignment,) = (
-        node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == variable
-    )
-    assignment.value = ast.UnaryOp(ast.USub(), assignment.value)
-    scope = dict(kernel.__wrapped__.__globals__)
-    exec(compile(ast.fix_missing_locations(tree), "<flipped>", "exec"), scope)
-    return scope[kernel.__name__]
-
-
 FLIPS = [
     ("kl", "forward", ["log_det", "trace", "mahalanobis", "constant"]),
     ("kl", "backward", ["log_det_gradient", "trace", "mahalanobis", "mahalanobis_gradient"]),
@@ -84,13 +67,9 @@ FLIPS = [
 @pytest.mark.parametrize(
     ("name", "half", "variable"), [(name, half, v) for name, half, some in FLIPS for v in some]
 )
-def test_flipping_one_sign_is_caught_and_only_that_term_is_blamed(name, half, variable):
+def test_flipping_one_sign_is_caught_and_only_that_term_is_blamed(name, half, variable, flip):
     divergence = CASES[name][0]
-    kernel = getattr(divergence, half)
-    if isinstance(kernel, functools.partial):
-        flipped = functools.partial(with_sign_flipped(kernel.func, variable), *kernel.args)
-    else:
-        flipped = with_sign_flipped(kernel, variable)
+    flipped = flip(getattr(divergence, half), variable)
     with pytest.raises(AssertionError) as failure:
         doe.check_gradients(dataclasses.replace(divergence, **{half: flipped}))
     for fault in str(failure.value).splitlines()[1:]:

@@ -14,8 +14,8 @@ from doe_np.densities.tilted.blend import AT_THE_LIMIT, ELK_BLEND, Blend, renyi_
 from doe_np.densities.tilted.containment import tilted_encapsulation
 from doe_np.support.arrays import Floats
 
-# Ellipses tilt at this share of the pace at which they stretch. At the full pace they swing round to
-# dodge false pairs before their means have sorted themselves out, and the fit is worse.
+# Ellipses tilt at this share of the pace at which they stretch. At the full pace they swing round
+# to dodge false pairs before their means have sorted themselves out, and the fit is worse.
 LEAN_RATE = np.float32(0.125)
 
 

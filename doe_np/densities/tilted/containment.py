@@ -32,6 +32,8 @@ def tip_of(f: LevelSets, g: LevelSets) -> Floats:
 
 def log_reach(f: LevelSets, g: LevelSets) -> Floats:
     found = 0.5 * np.log(np.sum(tip_of(f, g) ** 2, axis=1))
+    # A set touches itself all round, and rounding must not put it outside.
+    found[np.all(f.mu == g.mu, axis=1) & np.all(f.axes == g.axes, axis=(1, 2))] = 0
     # The empty set lies inside everything, and nothing else lies inside it.
     return np.where(f.room > 0, np.where(g.room > 0, found, np.inf), -np.inf)
 

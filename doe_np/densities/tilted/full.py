@@ -7,8 +7,8 @@ is one, if L is triangular with a positive diagonal. So after the weights of its
     d (d - 1) / 2 leans   L[i, j] = LEAN_RATE * lean[i, j] * L[j, j], for i > j
 
 In two dimensions, the one lean sets the slope of the line that the ellipse lies along. It has no
-units, which matters: Adam moves every weight about equally far, and a step of 0.03 in L itself would
-wreck an ellipse that is 0.001 wide. With every lean at 0, this is ../diagonal.py.
+units, which matters: Adam moves every weight about equally far, and a step of 0.03 in L itself
+would wreck an ellipse that is 0.001 wide. With every lean at 0, this is ../diagonal.py.
 
 Read next: full_kl.py.
 """

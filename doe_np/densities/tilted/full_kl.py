@@ -50,9 +50,7 @@ def full_kl_forward(batch: FullBatch, out: Floats) -> None:
     pairs, mu, _, _, log_volume = batch
     d = mu.shape[1]
     gap, spill = np.empty(d, mu.dtype), np.empty((d, d), mu.dtype)
-    for p in prange(
-        len(pairs)
-    ):  # pair p alone writes out[p]. Each thread has its own gap and spill
+    for p in prange(len(pairs)):  # pair p alone writes out[p]; each thread has its own gap, spill
         f, g = pairs[p, 0], pairs[p, 1]
         whiten(batch, f, g, gap, spill)
         log_det = log_volume[g, 0] - log_volume[f, 0]
