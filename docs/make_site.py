@@ -21,7 +21,7 @@ CONTENTS = {
         f"teaching/{name}" for name in ("README", "installing", "lab1", "lab2", "marking")
     ],
     "Use it": ["own-hierarchy", "text", "extending", "api", "commands", "files"],
-    "Look further": ["gradients", "results", "paper", "speed", "architecture"],
+    "Look further": ["gradients", "tilted", "results", "paper", "speed", "architecture"],
 }
 CODE_OR_LINK = re.compile(r"^```.*?^```|\[([^\]\n]*)\]\(([^)#:\s]+)(#[^)]*)?\)", re.S | re.M)
 LANGUAGES = {".py": "python", ".yml": "yaml"}

@@ -1,5 +1,6 @@
 """The tutorial's own pictures. pictures.py saves them."""
 
+import itertools
 import runpy
 import tempfile
 from pathlib import Path
@@ -354,5 +355,39 @@ def text():
     return figure
 
 
+def tilt():
+    inks = {"red": RED, "blue": BLUE, "green": GREEN, "gold": PALETTE[4], "pink": PALETTE[3]}
+    twos = {" or ".join(two): two for two in itertools.combinations(inks, 2)}
+    either = doe.Hierarchy.from_edges((one, name) for name, two in twos.items() for one in two)
+    figure, *axes = page("Upright", "Tilted")
+    for ax, variances in zip(axes, ["diagonal", "full"], strict=True):
+        model = doe.train(either, preset="compact", dim=2, variances=variances, progress=False)
+        means, covariances = (
+            dict(zip(model.names, table, strict=True)) for table in (model.means, model.covariances)
+        )
+        turn = np.linspace(0, 2 * np.pi, 400)
+        for name, two in twos.items():
+            # All but mahalanobis hardly depends on the colour, so the yeses fill an ellipse.
+            terms = model.explain(two[0], name).terms
+            room = 2 * (model.threshold - sum(terms.values()) + terms["mahalanobis"])
+            spokes = np.linalg.cholesky(room * covariances[name]) @ [np.cos(turn), np.sin(turn)]
+            is_right = model.is_a(list(inks), name).tolist() == [one in two for one in inks]
+            look = {"color": "0.55", "lw": 1.2} if is_right else {"color": INK, "ls": "--"}
+            ax.plot(*(means[name][:, None] + spokes), **look)
+        for name, ink in inks.items():
+            ax.plot(*means[name], "o", color=ink, ms=9, mec="white", label=name)
+        dots = np.array([means[name] for name in inks])
+        low, high = (
+            dots.min(axis=0) - np.ptp(dots, axis=0) / 2,
+            dots.max(axis=0) + np.ptp(dots, axis=0) / 2,
+        )
+        ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xticks=[], yticks=[])
+    figure.legend(
+        *ax.get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False
+    )
+    figure.set_figheight(5)
+    return figure
+
+
 TUTORIAL = [primer, from_scratch, densities, containment, divergences, gradients, checking, pairs]
-TUTORIAL += [loss, descent, loop, threads, judging, text, adam, speed]
+TUTORIAL += [loss, descent, loop, threads, judging, text, adam, speed, tilt]

@@ -52,7 +52,7 @@ def train(
     resume       Go on from that file. The result is what an unbroken run would have given.
     init_from    A model to add concepts to. Its own stay where they are.
     settings     dim, epochs, closure and the rest of docs/api.md. They override the preset.
-                 loss, negatives, optimizer and divergence may be your own: docs/extending.md.
+                 Five may be your own: loss, negatives, optimizer, divergence and variances.
     """
     progress, seed = truth_value("progress", progress), whole_number("seed", seed, least=0)
     report = progress if report is None else truth_value("report", report)

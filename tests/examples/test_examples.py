@@ -67,6 +67,20 @@ def test_own_divergence(example):
     assert "poodle.n.01 is a dog.n.01? True\ndog.n.01 is a poodle.n.01? False" in printed
 
 
+def test_mixtures(example, tmp_path):
+    printed = example("mixtures.py")
+    inside = dict(re.findall(r"(\w+ is a \w+)\? yes, and (\d+)%", printed))
+    assert {*inside} == {
+        "dog is a mammal",
+        "dog is a pet",
+        "goldfish is a fish",
+        "goldfish is a pet",
+    }
+    assert min(map(int, inside.values())) >= 80
+    with Image.open(tmp_path / "mixtures.png") as picture:
+        assert picture.width > 1000
+
+
 def test_words(example, tmp_path, toy_text):
     assert "owl lies in bird" in example("words.py")
     assert "unknown word 'emu'" in example("words.py", toy_text, "--words", "owl", "emu")

@@ -70,8 +70,20 @@ def test_a_new_setting_stops_no_file_from_opening_and_is_saved_once_it_is_used(
         doe.load(tmp_path / "later")
 
 
+@pytest.mark.parametrize("kind", ["full", "low-rank", "own-family"])
+def test_format_2_gives_the_old_answers_of_each_family(kind):
+    own = runpy.run_path(str(HERE.parents[1] / "examples" / "mixtures.py"))["Mixture"]
+    model = doe.load(HERE / "format-2" / f"{kind}.npz", variances=own if "own" in kind else None)
+    old = json.loads((HERE / "format-2" / "answers.json").read_text(encoding="utf-8"))[kind]
+    np.testing.assert_allclose(model.divergence("dog", model.names), old["divergence"], atol=1e-7)
+    np.testing.assert_allclose(model.covariances, old["covariances"], rtol=1e-9)
+    assert model.report().f1 == 1
+
+
 def test_format_2_still_opens():
-    assert {members(path)["doe_np_format"] for path in HERE.glob("format-2/*")} == {formats.NEWEST}
+    assert {members(path)["doe_np_format"] for path in HERE.glob("format-2/*.npz")} == {
+        formats.NEWEST
+    }
     arrays, own = (doe.load(HERE / "format-2" / f"{name}.npz") for name in ("arrays", "own-pieces"))
     assert arrays.threshold is None and arrays.divergence("f", "g") == pytest.approx(0.443147)
     assert own.is_a(["dog", "animal"], ["animal", "dog"]).tolist() == [True, False]
