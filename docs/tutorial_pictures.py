@@ -372,15 +372,12 @@ def tilt():
             room = 2 * (model.threshold - sum(terms.values()) + terms["mahalanobis"])
             spokes = np.linalg.cholesky(room * covariances[name]) @ [np.cos(turn), np.sin(turn)]
             is_right = model.is_a(list(inks), name).tolist() == [one in two for one in inks]
-            look = {"color": "0.55", "lw": 1.2} if is_right else {"color": INK, "ls": "--"}
-            ax.plot(*(means[name][:, None] + spokes), **look)
+            look = {"ec": "0.6", "lw": 0.6} if is_right else {"ec": INK, "ls": "--", "lw": 1.6}
+            ax.fill(*(means[name][:, None] + spokes), fc=(0, 0, 0, 0.09), **look)
         for name, ink in inks.items():
             ax.plot(*means[name], "o", color=ink, ms=9, mec="white", label=name)
         dots = np.array([means[name] for name in inks])
-        low, high = (
-            dots.min(axis=0) - np.ptp(dots, axis=0) / 2,
-            dots.max(axis=0) + np.ptp(dots, axis=0) / 2,
-        )
+        low, high = dots.mean(axis=0) + 1.7 * np.ptp(dots, axis=0) * [[-1], [1]]
         ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xticks=[], yticks=[])
     figure.legend(
         *ax.get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False

@@ -7,6 +7,7 @@ pytorch    One WordNet epoch of the same model, sampling included. Our time is a
 threads    What a second thread adds, beside the most that it could: the ceiling, which is what two
            runs on one thread each get done side by side. Also an epoch with a loss and a sampler
            in plain NumPy, beside the built-in ones. It needs no peer.
+tilted     Low-rank covariances beside diagonal ones, and full ones beside the same in PyTorch.
 poincare   Another model, so we time the way to a given quality: the mean average precision (MAP)
            with which the mammals rank their ancestors, with ten numbers for each concept.
 
@@ -26,17 +27,19 @@ from functools import partial
 import numpy as np
 
 import doe_np as doe
+from doe_np.densities.tilted.base import LEAN_RATE
 from doe_np.experiments.reconstruction import rank_ancestors
 from doe_np.graph.pair_set import PairSet
 from doe_np.machine.threads import available
 
 DIM, BETA, GAMMA, MARGIN, RATE, BATCH = 50, 5e-5, 225, 1000, 0.01, 500  # as in paper-kl
+FULL_DIM = 5
 GOALS = (0.8, 0.9)  # of MAP
 
 
-def ours(threads: int, own_pieces: bool = False, barrier=None) -> tuple[float, float, float]:
+def ours(threads: int, own_pieces: bool = False, barrier=None, **settings) -> tuple[float, ...]:
     """Seconds for an epoch, the first epoch's loss per true pair, and peak megabytes."""
-    nouns, options = doe.load_wordnet(), {"preset": "paper-kl", "threads": threads}
+    nouns, options = doe.load_wordnet(), {"preset": "paper-kl", "threads": threads, **settings}
     if own_pieces:
         options |= {"loss": numpy_loss, "negatives": partial(numpy_sampler, len(nouns))}
     doe.train(nouns, epochs=1, progress=False, **options)  # warm up
@@ -70,7 +73,29 @@ def side_by_side() -> tuple[float]:
         return (statistics.fmean(run[0] for run in runs),)
 
 
-def pytorch(threads: int, sparse: bool) -> tuple[float, float, float]:
+def torch_diagonal_kl(offset, log_var):
+    log_var_f, log_var_g = log_var.unbind(1)
+    spread = (log_var_f.exp() + offset**2) / log_var_g.exp()
+    return 0.5 * (log_var_g - log_var_f + spread - 1).sum(-1)
+
+
+def torch_full_kl(offset, weights):
+    import torch
+
+    log_var, leans = weights.tensor_split([FULL_DIM], dim=-1)
+    unit = torch.eye(FULL_DIM).repeat(len(weights), 2, 1, 1)
+    i, j = torch.tril_indices(FULL_DIM, FULL_DIM, -1)
+    unit[..., i, j] = float(LEAN_RATE) * leans
+    factor_f, factor_g = (unit * (log_var / 2).exp()[..., None, :]).unbind(1)
+    # One solve gives both spill and gap.
+    whitened = torch.linalg.solve_triangular(
+        factor_g, torch.cat([factor_f, offset[..., None]], dim=-1), upper=False
+    )
+    log_det = (log_var[:, 1] - log_var[:, 0]).sum(-1)
+    return 0.5 * (log_det + whitened.square().sum((1, 2)) - FULL_DIM)
+
+
+def pytorch(threads: int, sparse: bool, full: bool = False) -> tuple[float, float, float]:
     """The same, with autograd. SparseAdam skips the concepts outside a batch, so it does less."""
     import torch
 
@@ -78,8 +103,10 @@ def pytorch(threads: int, sparse: bool) -> tuple[float, float, float]:
     torch.set_flush_denormal(True)  # as ours drops tiny moments
     torch.set_num_threads(threads)
     torch.manual_seed(0)
-    means = torch.nn.functional.normalize(torch.randn(len(nouns), DIM))
-    table = torch.cat([means, torch.full_like(means, math.log(BETA))], dim=1).requires_grad_()
+    dim, kl = (FULL_DIM, torch_full_kl) if full else (DIM, torch_diagonal_kl)
+    means = torch.nn.functional.normalize(torch.randn(len(nouns), dim))
+    leans = torch.zeros(len(nouns), math.comb(dim, 2) * full)
+    table = torch.cat([means, torch.full_like(means, math.log(BETA)), leans], 1).requires_grad_()
     adam = (
         torch.optim.SparseAdam([table], RATE)
         if sparse
@@ -93,11 +120,9 @@ def pytorch(threads: int, sparse: bool) -> tuple[float, float, float]:
         both = torch.nn.functional.embedding(
             torch.cat([true_pairs, false_pairs]), table, sparse=sparse
         )
-        weights, log_var = both.split(DIM, dim=-1)
+        weights, shapes = both.tensor_split([dim], dim=-1)
         mu_f, mu_g = torch.nn.functional.normalize(weights, dim=-1).unbind(1)
-        log_var_f, log_var_g = log_var.unbind(1)
-        spread = (log_var_f.exp() + (mu_f - mu_g) ** 2) / log_var_g.exp()
-        penalty = (0.5 * (log_var_g - log_var_f + spread - 1).sum(-1) - GAMMA).relu()
+        penalty = (kl(mu_f - mu_g, shapes) - GAMMA).relu()
         return penalty[:count].sum() + (MARGIN - penalty[count:]).relu().sum()
 
     pairs, total = torch.tensor(nouns.closure), 0.0
@@ -186,7 +211,24 @@ def beside_pytorch(threads: int, repeats: int) -> None:
         "PyTorch SparseAdam": (pytorch, threads, True),
         "PyTorch fused Adam": (pytorch, threads, False),
     }
-    results = in_turn(contenders, repeats)
+    print_epochs(in_turn(contenders, repeats))
+
+
+def tilted(threads: int, repeats: int) -> None:
+    low_rank = {
+        "diagonal, d = 50": (ours, threads),
+        "rank 2, d = 50": (partial(ours, variances="low-rank", rank=2), threads),
+    }
+    full = {
+        f"full, d = {FULL_DIM}": (partial(ours, variances="full", dim=FULL_DIM), threads),
+        "PyTorch SparseAdam": (pytorch, threads, True, True),
+        "PyTorch fused Adam": (pytorch, threads, False, True),
+    }
+    for contenders in (low_rank, full):
+        print_epochs(in_turn(contenders, repeats))
+
+
+def print_epochs(results: dict[str, list]) -> None:
     base = [run[0] for run in next(iter(results.values()))]
     print(f"{'':20} {'seconds an epoch':>24} {'ratio':>6} {'first loss':>11} {'peak MB':>8}")
     for name, runs in results.items():
@@ -226,12 +268,12 @@ def beside_poincare(repeats: int, root: str = "mammal.n.01") -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--only", choices=["pytorch", "threads", "poincare"])
+    parser.add_argument("--only", choices=(every := ["pytorch", "threads", "tilted", "poincare"]))
     parser.add_argument("--threads", type=int, default=available())
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    chosen = [options.only] if options.only else ["pytorch", "threads", "poincare"]
-    for module, needed_by in (("torch", "pytorch"), ("gensim", "poincare")):
+    chosen = [options.only] if options.only else every
+    for module, needed_by in (("torch", "pytorch"), ("torch", "tilted"), ("gensim", "poincare")):
         if needed_by in chosen and importlib.util.find_spec(module) is None:
             parser.error(f"the benchmark needs {module}: pip install '.[bench]'")
     if min(options.threads, options.repeats) < 1:
@@ -242,5 +284,7 @@ if __name__ == "__main__":
         beside_the_ceiling(options.repeats)
     elif "threads" in chosen:
         print("Threads are not measured, because there is only one core.")
+    if "tilted" in chosen:
+        tilted(options.threads, options.repeats)
     if "poincare" in chosen:
         beside_poincare(options.repeats)

@@ -32,18 +32,23 @@ def paper_kl(margin: float, beta: float, gamma: float, dim: int = 50) -> Setting
 
 
 PAPER_KL = paper_kl(2000, 5e-5, 500)
-# Each was tuned for one task on WordNet, and no choice won at all three: see docs/results.md.
+# Some of its false pairs are true but unlisted, and much longer training would learn them.
+LINK_PREDICTION = DEFAULTS.but(
+    dim=10,
+    unit_means=False,
+    beta=3e-6,
+    gamma=0,  # a child never stops closing on its parent, and so inherits its ancestors
+    margin=100,
+    negatives={"s1_general": 8, "s1_specific": 2},
+    epochs=100,
+    batch_size=2000,
+)
+# Each was tuned for one task on WordNet, and no choice won at every task: see docs/results.md.
 TASKS = {
-    # Some of its false pairs are true but unlisted, and much longer training would learn them.
-    "link-prediction": DEFAULTS.but(
-        dim=10,
-        unit_means=False,
-        beta=3e-6,
-        gamma=0,  # a child never stops closing on its parent, and so inherits its ancestors
-        margin=100,
-        negatives={"s1_general": 8, "s1_specific": 2},
-        epochs=100,
-        batch_size=2000,
+    "link-prediction": LINK_PREDICTION,
+    # With any fewer of s1_specific, or a wider margin, F1 falls off a cliff on the 25% split.
+    "link-prediction-small": LINK_PREDICTION.but(
+        variances="spherical", dim=9, negatives={"s1_general": 4, "s1_specific": 1.5}, epochs=200
     ),
     # A wide margin grades false pairs, where the defaults only need to reject them.
     "entailment": DEFAULTS.but(
@@ -97,6 +102,11 @@ PRESETS = {
 UNUSED_BY_NESTED = ("divergence", "loss", "negatives", "filter_negatives", "batch_size")
 FEW_PAIRS, MANY_PAIRS, LARGE_BATCH = 100_000, 200_000, 2000
 ENOUGH_STEPS = 8000
+# Among very narrow Gaussians no false pair pushes, so each family gathers before any can be fenced
+# off from its kin. That repays many more steps where concepts are crowded, and hurts where they are
+# not. Upright ones gain as much, but `compact` keeps the meaning that it was released with.
+NARROW_START, CROWDED_STEPS = {"beta": 1e-14, "batch_size": 500}, 30_000
+CROWDED = 40  # concepts along each axis, if they stood in a grid
 RANK, FULL_DIM = 2, 10  # a pair of full covariances costs d^3, so 50 dimensions would take hours
 PAIRS_FOR_EACH_CONCEPT = 300  # a deep hierarchy shows a concept this many in only a few epochs
 
@@ -113,9 +123,9 @@ def choose_settings(
             raise InputError("the nested preset needs variances, to size its level sets")
     elif overrides.get("log_eta") is not None or overrides.get("divergence") == "encapsulation":
         raise InputError("to train on level sets at some log_eta, use preset='nested'")
-    if preset == "link-prediction" and "closure" not in overrides:
+    if preset in ("link-prediction", "link-prediction-small") and "closure" not in overrides:
         warnings.warn(
-            "link-prediction was tuned to train on the listed pairs alone, and does badly on all "
+            f"{preset} was tuned to train on the listed pairs alone, and does badly on all "
             "that they imply. Pass closure=False (--no-closure), or closure=True if you mean it",
             InputWarning,
             stacklevel=3,
@@ -126,6 +136,8 @@ def choose_settings(
         settings = _suited_to(pairs, concept_count, overrides)
     else:
         settings = PRESETS[one_of("preset", preset, PRESETS)].but(**overrides)
+    if preset == "compact" and settings.variances in ("full", "low-rank"):
+        settings = _suited_to_a_crowd(settings, pairs, concept_count).but(**overrides)
     settings = with_suited_rate(settings, overrides, pairs)
     if "epochs" in overrides or not (preset is None or (preset in TASKS and pairs < FEW_PAIRS)):
         return settings
@@ -147,6 +159,13 @@ def with_suited_rate(settings: Settings, overrides: Mapping[str, Any], pairs: in
             learning_rate=settings.beta / math.sqrt(min(pairs, settings.batch_size))
         )
     return settings
+
+
+def _suited_to_a_crowd(settings: Settings, pairs: int, concept_count: int) -> Settings:
+    if concept_count ** (1 / settings.dim) <= CROWDED:
+        return settings
+    epochs = CROWDED_STEPS // math.ceil(pairs / NARROW_START["batch_size"])
+    return settings.but(**NARROW_START, epochs=max(settings.epochs, epochs))
 
 
 def _suited_to(pairs: int, concept_count: int, overrides: Mapping[str, Any]) -> Settings:

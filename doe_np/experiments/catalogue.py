@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from doe_np.experiments import claims, curves, drawings, leads, placement, protocols, slides, tables
+from doe_np.experiments.families import families, plane
 from doe_np.experiments.graded_entailment import graded_entailment
 from doe_np.experiments.link_prediction import link_prediction
 from doe_np.experiments.reconstruction import reconstruction
@@ -41,8 +42,10 @@ EXPERIMENTS = {
     "honest": Experiment(protocols.honest, "the paper's protocol and an honest one", "1 min"),
     "nested": Experiment(claims.nested, "how often the nested preset is exact", "10 s"),
     "prediction": Experiment(leads.prediction, "held-out pairs and missing edges", "30 s"),
-    "link-prediction": Experiment(link_prediction, "F1 beside cones", "2 min", "Ganea's splits"),
+    "link-prediction": Experiment(link_prediction, "F1 beside cones", "3 min", "Ganea's splits"),
     "reconstruction": Experiment(reconstruction, "mean rank and MAP on WordNet", "3 min"),
+    "families": Experiment(families, "four kinds of covariance", "12 min", "Ganea's splits"),
+    "plane": Experiment(plane, "what a tilt buys in two dimensions", "1 min"),
     "hyperlex": Experiment(graded_entailment, "the preset for entailment", "1 min", "HyperLex"),
     "synthetic": Experiment(slides.synthetic, "a small tree, by each energy", "10 s", draws=True),
     "entailment": Experiment(slides.entailment, "Baroni's pairs, from text", "6 min", "Wikipedia"),

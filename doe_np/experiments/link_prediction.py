@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from doe_np.api.presets import choose_settings
+from doe_np.api.presets import TASKS, choose_settings
 from doe_np.data.downloads import Source, fetch
 from doe_np.experiments.report import Report, percent
 from doe_np.experiments.sweep import Run, Scores, Sweep
 from doe_np.graph.splits import Labelled, Split
+from doe_np.model.settings import family_of
 from doe_np.scoring.reports import tally
 from doe_np.scoring.thresholds import answers, f1, validated
 from doe_np.support.arrays import Ints
@@ -32,7 +33,7 @@ SHA256 = {
     "test": "14d37602a2d3133afcd0a284d4cc937a4287085b84984e7137f8f09800916808",
     "test_neg": "223c828f8674987a1e14dae3f95a8915e6321dce6a4a7d3e15c523c85eae931d",
 }
-SHARES, DIMS = (10, 25), (10, 5)
+SHARES, PRESETS = (10, 25), ("link-prediction", "link-prediction-small")
 PUBLISHED = {"hyperbolic cones": (82.9, 91.0), "shadow cones, Yu et al. 2024": (89.4, 95.7)}
 
 
@@ -49,12 +50,12 @@ def load_split(share: int) -> Split:
 
 
 def link_prediction(sweep: Sweep) -> Report:
-    rows = [_row("doe-np, link-prediction", dim, 2 * dim) for dim in DIMS]
-    choices = [{"dim": dim, "closure": False} for dim in DIMS]
+    sizes = {preset: family_of(TASKS[preset]) for preset in PRESETS}
+    rows = [_row(f"doe-np, {preset}", one.dim, one.width) for preset, one in sizes.items()]
     for share in SHARES:
         split = load_split(share)
         size, count = len(split.train), int(split.train.max()) + 1
-        grid = [choose_settings("link-prediction", size, each, count) for each in choices]
+        grid = [choose_settings(preset, size, {"closure": False}, count) for preset in PRESETS]
         results = sweep.each(partial(judge, split=split), grid, f"ganea {share}", ["f1"])
         for row, runs in zip(rows, results, strict=True):
             row[f"{share}%"] = percent([run["f1"] for run in runs])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import doe_np as doe
-from doe_np.api.presets import PRESETS
+from doe_np.api.presets import PRESETS, choose_settings
 from doe_np.experiments.claims import wrong_pairs
 
 
@@ -164,9 +164,24 @@ def test_an_absurd_setting_is_refused_by_name(pets, name, value):
         doe.train(pets, progress=False, **{name: value})
 
 
-def test_link_prediction_on_the_closure_is_warned_of(pets):
+@pytest.mark.parametrize("preset", ["link-prediction", "link-prediction-small"])
+def test_link_prediction_on_the_closure_is_warned_of(pets, preset):
     with pytest.warns(doe.InputWarning, match="closure=False"):
-        doe.train(pets, preset="link-prediction", epochs=1, progress=False)
+        doe.train(pets, preset=preset, epochs=1, progress=False)
+
+
+def test_compact_starts_narrow_only_for_a_crowd_of_tilted_ellipses():
+    def chosen(concepts, **overrides):
+        return choose_settings("compact", 7 * concepts, overrides, concepts)
+
+    crowded = chosen(10_000, variances="full", dim=2)
+    assert (crowded.beta, crowded.batch_size, crowded.epochs) == (1e-14, 500, 214)
+    assert chosen(10_000, variances="full", dim=2, beta=0.5, epochs=3) == crowded.but(
+        beta=0.5, epochs=3
+    )
+    roomy = chosen(1000, variances="full", dim=2), chosen(10_000, variances="low-rank")
+    for settings in (*roomy, chosen(10_000, dim=2)):
+        assert (settings.beta, settings.batch_size) == (1e-6, 2000)
 
 
 def test_advice_names_the_setting_that_was_used_and_no_preset(pets):

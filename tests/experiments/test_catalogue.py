@@ -22,10 +22,10 @@ S1_S2_S4 = {"s1": 1, "s2": 1, "s4": 1}
 ROWS = {"data": 6, "settings": 5, "claims": 6, "honest": 5, "table1": 8, "table3": 7, "table4": 18}
 ROWS |= {"table5": 4, "table6": 12, "figure1": 0, "figure2": 3, "figure3": 0, "figure4": 6}
 ROWS |= {"figure5": 7, "figure6": 5, "figure7": 8, "nested": 2, "prediction": 3}
-ROWS |= {"reconstruction": 4, "hyperlex": 6}
+ROWS |= {"reconstruction": 4, "hyperlex": 6, "plane": 4}
 # test_slides.py and test_link_prediction.py have these, and table2 is below.
 ELSEWHERE = {name for name, one in EXPERIMENTS.items() if one.needs == "Wikipedia"}
-ELSEWHERE |= {"synthetic", "link-prediction", "table2"}
+ELSEWHERE |= {"synthetic", "link-prediction", "families", "table2"}
 
 
 def held_out(preset="paper-kl", **settings):
@@ -119,6 +119,14 @@ CELLS = {
         lambda _: [(s := doe.evaluate(SWEEP.hierarchy, progress=False)).f1, s.baseline_f1],
     ),
     "reconstruction": ([2], "MAP", lambda _: [average_precision(fitted("compact"))]),
+    "plane": (
+        [0, 3],
+        "MAP",
+        lambda _: [
+            average_precision(fitted("compact", dim=2, variances=name))
+            for name in ("diagonal", "full")
+        ],
+    ),
     "hyperlex": ([0], "test", lambda _: [rho(fitted("paper-hyperlex"), RATINGS[::2])]),
 }
 # The two diagrams have no table. Their captions say whether the ellipses nest.

@@ -5,6 +5,7 @@ import pytest
 
 from doe_np.api import pieces
 from doe_np.experiments import link_prediction as module
+from doe_np.experiments.families import families
 from doe_np.experiments.sweep import Sweep
 from doe_np.graph.false_pairs import FalsePairs, filtered, mixed
 from doe_np.graph.hierarchy import Hierarchy
@@ -42,10 +43,19 @@ def test_training_sees_only_the_listed_pairs_and_still_predicts_the_others(parts
 
 
 def test_the_threshold_is_not_chosen_on_the_test_pairs(parts, monkeypatch):
-    monkeypatch.setattr(module, "DIMS", (10,))
+    monkeypatch.setattr(module, "PRESETS", ("link-prediction",))
     monkeypatch.setattr(module, "SHARES", (25, 25))
     parts["valid"] = parts["valid_neg"]  # which calls for a threshold that accepts nearly all
     assert module.link_prediction(Sweep(jobs=1)).rows[0]["25%"].mean < 35
+
+
+def test_families_are_compared_at_equal_numbers_and_the_first_is_the_small_preset(parts):
+    rows = families(sweep := Sweep(jobs=1, root="canine.n.02")).rows
+    assert [row["numbers"] for row in rows] == [10, 10, 9, 9]
+    assert len({row["reconstruction MAP"].mean for row in rows}) == 4
+    small = module.link_prediction(sweep).rows[1]
+    assert [rows[0][f"{share}, test"] for share in ("10%", "25%")] == [small["10%"], small["25%"]]
+    assert rows[0]["10%, validation"] != rows[0]["10%, test"]
 
 
 @pytest.mark.skipif("DOE_NP_DATA" not in os.environ, reason="needs the published splits")
