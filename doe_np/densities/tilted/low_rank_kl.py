@@ -11,7 +11,14 @@ P is only ever applied to vectors, by woodbury.py. So a pair costs about d rank^
 import numpy as np
 
 from doe_np.densities.divergence import Divergence, Terms
-from doe_np.densities.tilted.woodbury import LowRankBatch, dot, each_column, inverses_of, solve
+from doe_np.densities.tilted.woodbury import (
+    LowRankBatch,
+    dot,
+    each_column,
+    inverses_of,
+    solve,
+    squared_length,
+)
 from doe_np.machine.compiler import HALF, TWO, kernel, prange
 from doe_np.support.arrays import Floats
 
@@ -35,19 +42,17 @@ def low_rank_kl_forward(batch: LowRankBatch, out: Floats) -> None:
     pairs, mu, _, _, diagonal, reciprocal, _, depths, precision, log_volume = batch
     (count, d), rank = mu.shape, depths.shape[1]
     columns, notches = batch.columns.reshape(count, rank, d), batch.notches.reshape(count, rank, d)
-    offset, solved = np.empty(d, mu.dtype), np.empty(d, mu.dtype)
+    offset = np.empty(d, mu.dtype)
     for p in prange(len(pairs)):  # pair p alone writes out[p]
         f, g = pairs[p, 0], pairs[p, 1]
         of_g = reciprocal[g], notches[g], depths[g]
         log_det = log_volume[g, 0] - log_volume[f, 0]
         trace = dot(diagonal[f], precision[g])
         for k in range(rank):  # a column sticks out of g just as an offset does
-            solve(of_g, columns[f, k], solved)
-            trace += dot(columns[f, k], solved)
+            trace += squared_length(of_g, columns[f, k])
         for i in range(d):
             offset[i] = mu[f, i] - mu[g, i]
-        solve(of_g, offset, solved)
-        mahalanobis = dot(offset, solved)
+        mahalanobis = squared_length(of_g, offset)
         constant = -d
         out[p] = HALF * (log_det + trace + mahalanobis + constant)
 

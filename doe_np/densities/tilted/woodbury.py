@@ -63,6 +63,19 @@ def solve(inverse: Inverse, x: Floats, out: Floats) -> None:
 
 
 @kernel
+def squared_length(inverse: Inverse, x: Floats) -> float:
+    """x . inverse @ x."""
+    reciprocal, notches, depths = inverse
+    total = ZERO
+    for i in range(len(x)):
+        total += reciprocal[i] * x[i] * x[i]
+    for k in range(len(depths)):
+        along = dot(notches[k], x)
+        total -= depths[k] * along * along
+    return total  # type: ignore[return-value]
+
+
+@kernel
 def invert(diagonal: Floats, columns: Floats, weights: Floats, inverse: Inverse) -> float:
     """Write the inverse of diag(diagonal) + the sum of weight * column column^T.
 
