@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from doe_np.densities.gaussians import LOG_2PI
+from doe_np.learning.nested import MOST_CONCEPTS
 from doe_np.model.hierarchy_settings import DEFAULTS, HARD_MIX, is_own
 from doe_np.model.settings import Settings
 from doe_np.support.checks import one_of, whole_number
@@ -121,6 +122,8 @@ def choose_settings(
                 raise InputError(f"{name} has no effect with the nested preset")
         if overrides.get("variances") == "none":
             raise InputError("the nested preset needs variances, to size its level sets")
+        if concept_count > MOST_CONCEPTS:  # constructed, and then a tilt fills a parent better
+            overrides = {"variances": "full", **overrides}
     elif overrides.get("log_eta") is not None or overrides.get("divergence") == "encapsulation":
         raise InputError("to train on level sets at some log_eta, use preset='nested'")
     if preset in ("link-prediction", "link-prediction-small") and "closure" not in overrides:

@@ -9,15 +9,18 @@ import numpy as np
 
 from doe_np.api.checkpoints import Checkpoint, digest
 from doe_np.api.growing import grow
+from doe_np.api.nesting import constructed, exact_if_possible
 from doe_np.api.presets import choose_settings
 from doe_np.api.runs import Start, check_on_epoch, run_epochs
 from doe_np.densities.divergence import Densities
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.training_pairs import checked_hierarchy, true_pairs
+from doe_np.learning.nested import MOST_CONCEPTS
 from doe_np.machine.threads import usable
 from doe_np.model.decisions import decision_for
 from doe_np.model.file import plain_settings
 from doe_np.model.model import Model
+from doe_np.model.origins import origin_of
 from doe_np.model.settings import Settings, scorer_of
 from doe_np.scoring.thresholds import threshold_over_all_pairs
 from doe_np.support.arrays import Ints
@@ -83,22 +86,30 @@ def train(
             scorer, rng = scorer_of(chosen, densities), np.random.default_rng(seed)
             threshold = threshold_over_all_pairs(scorer, pairs, rng, threads)
         decision = decision_for(chosen, threshold)
-        return Model(hierarchy, chosen, densities, decision, np.array(losses))
+        return Model(
+            hierarchy, chosen, densities, decision, np.array(losses), origin_of(chosen, losses)
+        )
 
-    for epoch in run_epochs(
-        chosen,
-        pairs,
-        len(hierarchy),
-        seed=seed,
-        threads=threads,
-        label="training" if progress else None,
-        start=start,
-        checkpoint=saver,
-    ):
-        if on_epoch is not None:
-            on_epoch(epoch.number, model_of(epoch.densities(), epoch.losses))
-    densities, losses = epoch.densities(), epoch.losses
-    del epoch  # which holds Adam's state, three times the size of the model
+    losses: list[float] = []
+    if is_nested and len(hierarchy) > MOST_CONCEPTS:
+        densities = constructed(hierarchy, chosen, seed, progress)
+    else:
+        for epoch in run_epochs(
+            chosen,
+            pairs,
+            len(hierarchy),
+            seed=seed,
+            threads=threads,
+            label="training" if progress else None,
+            start=start,
+            checkpoint=saver,
+        ):
+            if on_epoch is not None:
+                on_epoch(epoch.number, model_of(epoch.densities(), epoch.losses))
+        densities, losses = epoch.densities(), epoch.losses
+        del epoch  # which holds Adam's state, three times the size of the model
+        if is_nested:
+            densities = exact_if_possible(densities, hierarchy, chosen, seed)
     model = model_of(densities, losses)
     if report:
         print(model._report(threads, progress), file=sys.stderr)

@@ -56,7 +56,8 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(sources.inspect, models.train, models.evaluate, models.export, models.plot),
+        *(sources.inspect, models.train, models.evaluate, models.export),
+        *(models.plot, models.explore),
         *questions.COMMANDS,
         text.text,
         *(reproduce.reproduce, exercises.exercises, classroom.play, classroom.doctor),

@@ -11,14 +11,23 @@ from typing import Any
 
 import click
 
+from doe_np.explorer.page import make_page
+from doe_np.model.exports import SUFFIXES
+
 PLAYGROUND_INCHES = (11, 6.4)
 WINDOW_NEEDS = "A window needs a display, and Tk or Qt (pip install PySide6)."
 
 
 @click.command()
-@click.option("-o", "--output", metavar="FILE", help="Save a picture, and open no window.")
+@click.option("-o", "--output", metavar="FILE", help="Save a page (.html) or a picture.")
 def play(output: str | None) -> None:
-    """Drag and stretch two Gaussians, and watch KL, its gradient and containment."""
+    """Drag and stretch two Gaussians, and watch KL, its gradient and containment.
+
+    As a page it needs only a browser. There they also tilt, and you can train a small hierarchy.
+    """
+    if output and SUFFIXES.get(Path(output).suffix.lower()) == "html":
+        make_page("play").saved(output)
+        return click.echo(f"Saved {output}. Open it in a browser.")
     from matplotlib.figure import Figure
 
     from doe_np.plots.pages import save_figure

@@ -10,6 +10,7 @@ from doe_np.api.presets import PRESETS
 from doe_np.cli import sources
 from doe_np.cli.sources import given, with_options
 from doe_np.densities.families import FAMILIES
+from doe_np.model.exports import SUFFIXES
 from doe_np.model.file import is_model_file
 from doe_np.model.loading import load
 from doe_np.model.model import Model
@@ -115,6 +116,18 @@ def export(model_file: str, output: str, format: str | None) -> None:
     check_output(output, model=model_file)
     load(model_file).export(output, format)
     click.echo(f"Saved {output}")
+
+
+@click.command()
+@click.argument("model_file", metavar="MODEL")
+@click.option("-o", "--output", metavar="FILE", required=True, help="The .html file to write.")
+def explore(model_file: str, output: str) -> None:
+    """Write one page in which to zoom, search and ask. It needs no server and no network."""
+    check_output(output, model=model_file)
+    if SUFFIXES.get(Path(output).suffix.lower()) != "html":
+        raise InputError(f"a browser would not open {output} as a page; end it in .html")
+    load(model_file).export(output)
+    click.echo(f"Saved {output}. Open it in a browser.")
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """Training on Eq. 2 itself, so that in a picture "inside" means "is a" and nothing else.
 
-Every step takes all pairs, so this is for small hierarchies. It adds up three losses:
+Every step takes all pairs, so this is for small hierarchies, and ../atlas/ constructs larger ones.
+It adds up three losses:
 
     nesting   log_reach is below gamma for true pairs, and above gamma + margin for the rest
     spacing   concepts with no descendant in common keep clear of each other
@@ -108,8 +109,8 @@ class Nesting:
 def _false_and_unrelated(closure: Ints, concept_count: int) -> tuple[Ints, Ints]:
     if concept_count > MOST_CONCEPTS:
         raise InputError(
-            f"the nested preset is for pictures of up to {MOST_CONCEPTS} concepts, and this "
-            f"hierarchy has {concept_count:,}; choose a smaller part of it, or leave out the preset"
+            f"Eq. 2 can be trained on for up to {MOST_CONCEPTS} concepts, and this hierarchy has "
+            f"{concept_count:,}; doe.train constructs larger ones, which predict nothing"
         )
     is_a = truth_table(closure, concept_count)
     share_a_descendant = is_a.T @ is_a

@@ -1,18 +1,25 @@
 """What a report of fit says around its figures."""
 
+from doe_np.model.origins import Constructed, FromArrays, Origin
 from doe_np.model.settings import Settings
 from doe_np.scoring.reports import Scores
 
 GOOD_F1 = 0.98
 
 
-def with_advice(scores: Scores, settings: Settings, was_trained: bool) -> Scores:
+def with_advice(scores: Scores, settings: Settings, origin: Origin) -> Scores:
     first, *lines = scores.summary.splitlines()
     if not settings.closure:
         lines.insert(
             0, "Only the listed edges count as true here. What they imply counts as false."
         )
-    if was_trained:
+    if isinstance(origin, Constructed):
+        if scores.missed:
+            lines.append("Those come by second parents that do not fit. doe-np explore lists them.")
+        lines.append(
+            "The ellipses were constructed. They store the hierarchy, and predict nothing."
+        )
+    elif not isinstance(origin, FromArrays):
         lines += [f"That is poor. {_advice(settings)}"] * (scores.f1 < GOOD_F1)
         lines.append(
             "This measures fit to the pairs that it was trained on, and not prediction. For that, "

@@ -9,7 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from doe_np.explorer.contents import Rule, explorer
+from doe_np.explorer.page import Page
+from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.naming import Naming
+from doe_np.model.hierarchy_settings import is_own
+from doe_np.model.settings import Settings
 from doe_np.support.arrays import Floats
 from doe_np.support.checks import one_of
 from doe_np.support.errors import InputError, InputWarning
@@ -18,16 +23,38 @@ from doe_np.support.spreadsheets import as_text_cell
 
 TITLES = {"means": "mean", "log_variances": "log_variance", "columns": "column"}
 SUFFIXES = {".csv": "csv", ".txt": "word2vec", ".vec": "word2vec", ".w2v": "word2vec"}
+SUFFIXES |= {".html": "html", ".htm": "html"}
+FORMATS = ("csv", "word2vec", "html")
+
+
+def format_for(path: PathLike, format: str | None) -> str:
+    if format is None and (format := SUFFIXES.get(Path(path).suffix.lower())) is None:
+        raise InputError(
+            f"cannot tell a format from {path}; end it in .csv, in .html, or in .txt for word2vec"
+        )
+    return one_of("format", format, FORMATS)
+
+
+def page(
+    hierarchy: Hierarchy,
+    settings: Settings,
+    tables: dict[str, Floats],
+    threshold: float | None,
+    is_text: bool,
+) -> Page:
+    divergence = settings.get("divergence", "kl")
+    if is_own(divergence) or is_own(settings.variances):
+        raise InputError(
+            "a page works out the model's answers itself, and cannot run a divergence or a family "
+            "of your own; export it as CSV, or draw it with doe_np.plots"
+        )
+    parameter = settings.get("alpha" if divergence == "renyi" else "log_eta")
+    return explorer(hierarchy, tables, Rule(divergence, parameter, threshold), is_text)
 
 
 def write(
-    naming: Naming, means: Floats, tables: dict[str, Floats], path: PathLike, format: str | None
+    naming: Naming, means: Floats, tables: dict[str, Floats], path: PathLike, is_csv: bool
 ) -> None:
-    if format is None and (format := SUFFIXES.get(Path(path).suffix.lower())) is None:
-        raise InputError(
-            f"cannot tell a format from {path}; end it in .csv, or in .txt for word2vec"
-        )
-    is_csv = one_of("format", format, ("csv", "word2vec")) == "csv"
     with written_atomically(path) as file:
         # The mark at the start of a CSV file tells Excel that it is UTF-8.
         text = io.TextIOWrapper(

@@ -4,7 +4,7 @@ from doe_np.densities.divergence import Divergence
 from doe_np.model import file
 from doe_np.model.decisions import decision_for
 from doe_np.model.model import Model
-from doe_np.model.origins import FromArrays, FromHierarchy, FromText, Origin
+from doe_np.model.origins import origin_of
 from doe_np.support.files import PathLike
 
 
@@ -14,6 +14,5 @@ def load(
     """Open a saved model. If it has a divergence or a family of your own, pass that again."""
     contents = file.read(path, divergence, variances)
     hierarchy, settings, densities, threshold, losses, counts = contents
-    origin: Origin = FromHierarchy() if len(losses) else FromArrays()
-    origin = origin if counts is None else FromText(counts)
+    origin = origin_of(settings, losses, counts)
     return Model(hierarchy, settings, densities, decision_for(settings, threshold), losses, origin)

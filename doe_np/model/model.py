@@ -12,6 +12,7 @@ import numpy as np
 from doe_np.data.pairs import Pairs, known_pairs
 from doe_np.densities.divergence import Densities
 from doe_np.densities.family import Family, chosen
+from doe_np.explorer.page import Page
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.training_pairs import true_pairs
 from doe_np.machine.threads import available
@@ -19,7 +20,7 @@ from doe_np.model import exports, file
 from doe_np.model.advice import with_advice
 from doe_np.model.asking import Names, is_one, listed, near_means, pairs_named, plain
 from doe_np.model.decisions import Decision
-from doe_np.model.origins import FromArrays, FromHierarchy, FromText, Origin
+from doe_np.model.origins import Constructed, FromHierarchy, FromText, Origin
 from doe_np.model.settings import Settings, family_of, scorer_of
 from doe_np.scoring import suggestions
 from doe_np.scoring.reports import Explanation, Scores, fit_report
@@ -28,7 +29,7 @@ from doe_np.scoring.thresholds import best_threshold, f1
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.checks import real_number, whole_number
 from doe_np.support.errors import InputError
-from doe_np.support.files import PathLike
+from doe_np.support.files import PathLike, check_writable
 from doe_np.support.memory import check_memory
 
 Ranking = dict[str, float]  # concepts, best first, each with the divergence that ranks it
@@ -209,9 +210,20 @@ class Model:
         parts = (self.hierarchy, self.settings, self._densities, self.threshold, self.losses)
         file.write(path, file.Contents(*parts, self.counts))
 
-    def export(self, path: PathLike, format: str | None = None) -> None:
-        """Write "csv", or "word2vec" text with the means alone. By default the suffix decides."""
-        exports.write(self.hierarchy.naming, self.means, self.parameters, path, format)
+    def export(self, path: PathLike, format: str | None = None) -> Page | None:
+        """Write "csv", "word2vec" text with the means alone, or an "html" page to explore.
+
+        By default the suffix decides. A page is also returned, so that a notebook can show it.
+        """
+        format, tables = exports.format_for(path, format), self.parameters
+        check_writable(path)
+        if format == "html":
+            is_text = isinstance(self._origin, FromText)
+            return exports.page(
+                self.hierarchy, self.settings, tables, self.threshold, is_text
+            ).saved(path)
+        exports.write(self.hierarchy.naming, self.means, tables, path, format == "csv")
+        return None
 
     @cached_property
     def _family(self) -> Family:
@@ -240,8 +252,9 @@ class Model:
     def _report(self, threads: int, progress: bool) -> Scores:
         pairs = true_pairs(self._edged_hierarchy("a report of fit"), self.settings.closure)
         limit = self._decision.limit()
-        scores = fit_report(self._scorer, self.names, pairs, limit, threads, progress)
-        return with_advice(scores, self.settings, not isinstance(self._origin, FromArrays))
+        level = self.log_eta if isinstance(self._origin, Constructed) else None
+        scores = fit_report(self._scorer, self.names, pairs, limit, threads, progress, level)
+        return with_advice(scores, self.settings, self._origin)
 
     def _threshold_for(self, labelled: Pairs) -> float:
         pairs, _ = known_pairs(self.hierarchy.naming, labelled, labelled=True)

@@ -1,7 +1,9 @@
 """Where a model's densities came from, which decides what else is known about them."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 
+from doe_np.model.settings import Settings
 from doe_np.support.arrays import Ints
 
 
@@ -12,6 +14,12 @@ class Origin:
 
 class FromHierarchy(Origin):
     made = "was trained on a hierarchy"
+
+
+class Constructed(Origin):
+    """Its ellipses were laid out to nest. It has no losses."""
+
+    made = "was constructed, and not trained"
 
 
 class FromArrays(Origin):
@@ -26,3 +34,11 @@ class FromText(Origin):
 
     counts: Ints  # how often each word occurred
     made = "was trained on text"
+
+
+def origin_of(settings: Settings, losses: Sized, counts: Ints | None = None) -> Origin:
+    if counts is not None:
+        return FromText(counts)
+    if len(losses):
+        return FromHierarchy()
+    return FromArrays() if settings.log_eta is None else Constructed()

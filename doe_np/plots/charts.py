@@ -112,7 +112,9 @@ def draw_losses(ax: Axes, model: Model) -> str:
     """Draw the loss of each epoch, and return a caption."""
     losses, is_text = checked_model(model).losses, isinstance(model._origin, FromText)
     if not len(losses):
-        raise InputError("the model was made from arrays, so it has no training to draw")
+        raise InputError(
+            "the model was made from arrays or constructed, so it has no training to draw"
+        )
     ax.plot(
         np.arange(1, len(losses) + 1),
         losses,

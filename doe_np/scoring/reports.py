@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doe_np.graph.naming import on_one_line
+from doe_np.scoring.nesting import survey_of_nesting
 from doe_np.scoring.scorer import Scorer
 from doe_np.scoring.survey import Scored, survey
 from doe_np.support.arrays import Ints
@@ -89,14 +90,21 @@ def fit_report(
     threshold: float,
     threads: int,
     progress: bool,
+    laid_out_at: float | None = None,
 ) -> Scores:
-    """Ask about all pairs, or about all those of a sample of concepts, and name the worst."""
-    # Not the sample on which the threshold was chosen, which has a seed of one number.
-    specifics = scorer.sample(true_pairs, np.random.default_rng([0, 0, 2]))
-    label = "checking" if progress else None
-    true, false, wrongly_accepted = survey(
-        scorer, true_pairs, specifics, WORST, threshold=threshold, threads=threads, label=label
-    )
+    """Ask about all pairs, or about all those of a sample of concepts, and name the worst.
+
+    `laid_out_at` is the log_eta of ellipses that were constructed. Those never need a sample.
+    """
+    label, specifics = "checking" if progress else None, scorer.everyone
+    if laid_out_at is not None:
+        true, false, wrongly_accepted = survey_of_nesting(scorer, laid_out_at, true_pairs, label)
+    else:
+        # Not the sample on which the threshold was chosen, which has a seed of one number.
+        specifics = scorer.sample(true_pairs, np.random.default_rng([0, 0, 2]))
+        true, false, wrongly_accepted = survey(
+            scorer, true_pairs, specifics, WORST, threshold=threshold, threads=threads, label=label
+        )
     hits = int(np.sum(true.values <= threshold))
     scores = Scores(hits, len(true.values) - hits, wrongly_accepted)
     pairs = f"{len(specifics) * (len(names) - 1):,} pairs"

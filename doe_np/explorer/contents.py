@@ -1,0 +1,62 @@
+"""A model as web/model.js reads it. The numbers are the model's own, to the last bit."""
+
+import base64
+import gzip
+import json
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from doe_np.atlas.gaussians import densities_of
+from doe_np.atlas.layout import Layout
+from doe_np.explorer.page import Page, make_page
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.support.arrays import Floats
+from doe_np.support.errors import InputError
+
+MAP_LOG_ETA = -12.0
+MOST_BYTES = 300e6  # in base64 this is near the longest string that a browser can hold
+
+
+class Rule(NamedTuple):
+    """How the model answers."""
+
+    divergence: str
+    parameter: float | None  # alpha, or log_eta
+    threshold: float | None
+
+
+def explorer(hierarchy: Hierarchy, tables: dict[str, Floats], rule: Rule, is_text: bool) -> Page:
+    if (size := sum(table.nbytes for table in tables.values())) > MOST_BYTES:
+        raise InputError(
+            f"a page holds up to {MOST_BYTES / 1e6:.0f} MB of Gaussians, and this model has "
+            f"{size / 1e6:,.0f}; try a smaller dim, or the nested preset"
+        )
+    arrays = {**tables, "edges": hierarchy.edges.astype(np.int32)}
+    if not len(hierarchy.edges):
+        picture = "words" if is_text else "none"
+    elif rule.divergence == "encapsulation" and tables["means"].shape[1] == 2:
+        picture = "level sets"
+    else:
+        picture = "map"
+        layout = Layout(hierarchy, True, np.random.default_rng(0), "mapping")
+        arrays["map_means"], arrays["map_cholesky"] = densities_of(layout, MAP_LOG_ETA, True)
+    facts: dict[str, Any] = {
+        "names": hierarchy.names,
+        "aliases": hierarchy.naming.aliases,
+        "picture": picture,
+    }
+    facts |= {"rule": rule._asdict(), "mapLogEta": MAP_LOG_ETA}
+    packed = {name: _packed_array(array) for name, array in arrays.items()}
+    return make_page("explore", {"facts": _packed(json.dumps(facts).encode()), "arrays": packed})
+
+
+def _packed_array(array: np.ndarray) -> dict[str, Any]:
+    """Every number's first byte, then every second byte, and so on, which compresses far better."""
+    array = array.astype(array.dtype.newbyteorder("<") if array.itemsize in (4, 8) else "<f8")
+    planes = array.reshape(-1, 1).view(np.uint8).T
+    return {"type": array.dtype.name, "planes": _packed(planes.tobytes())}
+
+
+def _packed(content: bytes) -> str:
+    return base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()

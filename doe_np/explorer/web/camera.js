@@ -1,0 +1,173 @@
+// What part of the plane is in view, and how mouse, touch and keyboard move it.
+
+import { reachOf } from "./ellipses.js";
+
+/** @import { Ellipse } from "./ellipses.js" */
+/** @typedef {{ x: number, y: number, span: number }} View The span is across the shorter side. */
+
+const FLIGHT = 700; // milliseconds
+
+export class Camera {
+  /** @param {HTMLCanvasElement} canvas @param {Ellipse[]} ellipses @param {() => void} onMove */
+  constructor(canvas, ellipses, onMove) {
+    this.canvas = canvas;
+    this.onMove = onMove;
+    this.width = this.height = 1;
+    this.measure();
+    let [left, right, low, high, least] = [Infinity, -Infinity, Infinity, -Infinity, Infinity];
+    for (const ellipse of ellipses) {
+      const reach = reachOf(ellipse);
+      left = Math.min(left, ellipse.x - reach[0]);
+      right = Math.max(right, ellipse.x + reach[0]);
+      low = Math.min(low, ellipse.y - reach[1]);
+      high = Math.max(high, ellipse.y + reach[1]);
+      least = Math.min(least, ellipse.short || least);
+    }
+    const [long, short] = [(right - left) / 2, (high - low) / 2];
+    /** The box around everything. @type {Ellipse} */
+    this.whole = { x: left + long, y: low + short, long, short, cos: 1, sin: 0 };
+    this.leastSpan = Math.min(least, long);
+    this.view = this.viewOf(this.whole, 1.08);
+    this.flight = 0;
+  }
+
+  measure() {
+    this.width = this.canvas.clientWidth || 1;
+    this.height = this.canvas.clientHeight || 1;
+  }
+
+  /** Pixels for each unit. */
+  get scale() {
+    return Math.min(this.width, this.height) / this.view.span;
+  }
+
+  /** @param {Ellipse} ellipse @param {number} margin @returns {View} */
+  viewOf(ellipse, margin) {
+    const [across, down] = reachOf(ellipse);
+    const side = Math.min(this.width, this.height);
+    const span = 2 * margin * side * Math.max(across / this.width, down / this.height);
+    return { x: ellipse.x, y: ellipse.y, span: span || 1 };
+  }
+
+  /** In pixels, where y runs down. @param {Ellipse} ellipse @returns {Ellipse} */
+  onScreen({ x, y, long, short, cos, sin }) {
+    const { scale, view } = this;
+    const across = this.width / 2 + (x - view.x) * scale;
+    const down = this.height / 2 - (y - view.y) * scale;
+    return { x: across, y: down, long: long * scale, short: short * scale, cos, sin: -sin };
+  }
+
+  /** @param {View} view */
+  moveTo({ x, y, span }) {
+    const { whole } = this;
+    /** @type {(value: number, least: number, most: number) => number} */
+    const within = (value, least, most) => Math.min(Math.max(value, least), most);
+    this.view = {
+      x: within(x, whole.x - whole.long, whole.x + whole.long),
+      y: within(y, whole.y - whole.short, whole.y + whole.short),
+      span: within(span, this.leastSpan, this.viewOf(whole, 2).span),
+    };
+    this.onMove();
+  }
+
+  /** Zoom in by `factor` around a pixel, and then move the picture by (dx, dy).
+   * @param {number} factor @param {number} dx @param {number} dy */
+  nudge(factor, dx = 0, dy = 0, px = this.width / 2, py = this.height / 2) {
+    cancelAnimationFrame(this.flight);
+    const { x, y, span } = this.view;
+    const most = this.viewOf(this.whole, 2).span;
+    const zoom = span / Math.min(Math.max(span / factor, this.leastSpan), most);
+    const [across, down] = [px - this.width / 2, py - this.height / 2];
+    this.moveTo({
+      x: x + (across - (across + dx) / zoom) / this.scale,
+      y: y - (down - (down + dy) / zoom) / this.scale,
+      span: span / zoom,
+    });
+  }
+
+  /** Zoom out until both places are in view, and then in. @param {View} to */
+  flyTo(to) {
+    cancelAnimationFrame(this.flight);
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.moveTo(to);
+    const [from, start] = [this.view, performance.now()];
+    const top = 1.01 * Math.max(from.span, to.span) + Math.hypot(to.x - from.x, to.y - from.y);
+    const [rise, fall] = [Math.log(top / from.span), Math.log(top / to.span)];
+    const fly = () => {
+      const time = Math.min((performance.now() - start) / FLIGHT, 1);
+      const gone = time * time * (3 - 2 * time) * (rise + fall);
+      const span = top * Math.exp(-Math.abs(gone - rise));
+      const [near, far] = gone < rise ? [from, to] : [to, from];
+      const share = (span - near.span) / (2 * top - from.span - to.span);
+      this.moveTo({
+        x: near.x + share * (far.x - near.x),
+        y: near.y + share * (far.y - near.y),
+        span,
+      });
+      if (time < 1) this.flight = requestAnimationFrame(fly);
+    };
+    fly();
+  }
+
+  home() {
+    this.flyTo(this.viewOf(this.whole, 1.08));
+  }
+
+  /** @param {(x: number, y: number, isSecond: boolean) => void} onTap */
+  listen(onTap) {
+    const { canvas } = this;
+    /** @type {Map<number, { x: number, y: number }>} */
+    const fingers = new Map();
+    let travelled = 0;
+    canvas.addEventListener("pointerdown", (event) => {
+      if (event.button) return;
+      canvas.setPointerCapture(event.pointerId);
+      travelled = fingers.size ? Infinity : 0;
+      fingers.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
+    });
+    canvas.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
+      const was = fingers.get(pointerId);
+      if (!was) return;
+      fingers.set(pointerId, { x, y });
+      travelled += Math.hypot(x - was.x, y - was.y);
+      const other = [...fingers].find(([id]) => id !== pointerId)?.[1];
+      if (!other) return this.nudge(1, x - was.x, y - was.y);
+      const spread =
+        Math.hypot(x - other.x, y - other.y) / Math.hypot(was.x - other.x, was.y - other.y);
+      this.nudge(
+        spread || 1,
+        (x - was.x) / 2,
+        (y - was.y) / 2,
+        (was.x + other.x) / 2,
+        (was.y + other.y) / 2,
+      );
+    });
+    canvas.addEventListener("pointerup", (event) => {
+      if (fingers.delete(event.pointerId) && travelled < 8)
+        onTap(event.offsetX, event.offsetY, event.shiftKey);
+    });
+    canvas.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
+    canvas.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      // A wheel may count in lines, and a pinch on a touchpad comes as small turns with Ctrl.
+      const pixels = event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 5 : 1);
+      this.nudge(Math.exp(-pixels / 400), 0, 0, event.offsetX, event.offsetY);
+    });
+    canvas.addEventListener("keydown", (event) => {
+      /** @type {Record<string, () => void>} */
+      const actions = {
+        ArrowLeft: () => this.nudge(1, 60),
+        ArrowRight: () => this.nudge(1, -60),
+        ArrowUp: () => this.nudge(1, 0, 60),
+        ArrowDown: () => this.nudge(1, 0, -60),
+        "+": () => this.nudge(1.4),
+        "=": () => this.nudge(1.4),
+        "-": () => this.nudge(1 / 1.4),
+        Home: () => this.home(),
+        Enter: () => onTap(this.width / 2, this.height / 2, event.shiftKey),
+      };
+      if (event.ctrlKey || event.metaKey || event.altKey || !(event.key in actions)) return;
+      event.preventDefault();
+      actions[event.key]();
+    });
+  }
+}

@@ -1,0 +1,61 @@
+// Ellipses in the plane: from a Gaussian, and onto a canvas.
+
+/** @import { Matrix, Vector } from "./matrices.js" */
+/** @typedef {{ x: number, y: number, long: number, short: number, cos: number, sin: number }} Ellipse */
+
+/** The outline that is sqrt(room) deviations out.
+ * @type {(mu: Vector, factor: Matrix, room: number) => Ellipse} */
+export function ellipseOf(mu, factor, room) {
+  const a = factor[0][0];
+  const b = factor[1][0];
+  const c = factor[1][1];
+  const spread = a * a - b * b - c * c;
+  const angle = Math.atan2(2 * a * b, spread) / 2;
+  const deviation = Math.sqrt((a * a + b * b + c * c + Math.hypot(spread, 2 * a * b)) / 2);
+  const radius = Math.sqrt(Math.max(room, 0));
+  const long = radius * deviation;
+  const short = (radius * a * c) / deviation;
+  return { x: mu[0], y: mu[1], long, short, cos: Math.cos(angle), sin: Math.sin(angle) };
+}
+
+/** Where a point is, if the ellipse is the unit circle.
+ * @type {(ellipse: Ellipse, x: number, y: number) => Vector} */
+export function inFrame(ellipse, x, y) {
+  const dx = x - ellipse.x;
+  const dy = y - ellipse.y;
+  const { cos, sin } = ellipse;
+  return [(cos * dx + sin * dy) / ellipse.long, (cos * dy - sin * dx) / ellipse.short];
+}
+
+/** The way back from that. @type {(ellipse: Ellipse, angle: number, radius?: number) => Vector} */
+export function pointOf({ x, y, long, short, cos, sin }, angle, radius = 1) {
+  const u = radius * long * Math.cos(angle);
+  const v = radius * short * Math.sin(angle);
+  return [x + cos * u - sin * v, y + sin * u + cos * v];
+}
+
+/** Half the sides of the box around it. @type {(ellipse: Ellipse) => Vector} */
+export const reachOf = ({ long, short, cos, sin }) => [
+  Math.hypot(long * cos, short * sin),
+  Math.hypot(long * sin, short * cos),
+];
+
+/** Begin a path along an ellipse that is in pixels.
+ * @type {(pen: CanvasRenderingContext2D, ellipse: Ellipse) => void} */
+export function trace(pen, ellipse) {
+  const { x, y, long, short, cos, sin } = ellipse;
+  pen.beginPath();
+  if (short < 20_000) return pen.ellipse(x, y, long, short, Math.atan2(sin, cos), 0, 2 * Math.PI);
+  // A canvas works in float32, and would misplace so large an outline. Give it the part in view.
+  const [width, height] = [pen.canvas.clientWidth, pen.canvas.clientHeight];
+  const [u, v] = inFrame(ellipse, width / 2, height / 2);
+  const [middle, half] = [Math.atan2(v, u), (2 * Math.hypot(width, height)) / short];
+  for (let step = -32; step <= 32; step++) {
+    const [px, py] = pointOf(ellipse, middle + (half * step) / 32);
+    pen.lineTo(px, py);
+  }
+  for (const end of [half, -half]) {
+    const [px, py] = pointOf(ellipse, middle + end, 1 - half);
+    pen.lineTo(px, py);
+  }
+}

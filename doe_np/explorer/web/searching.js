@@ -1,0 +1,70 @@
+// The search box, with its list of matches for mouse and keyboard.
+
+import { element, find } from "./dom.js";
+
+/** @import { Hierarchy } from "./hierarchy.js" */
+
+/** @type {(hierarchy: Hierarchy, visit: (concept: number) => void) => void} */
+export function startSearching(hierarchy, visit) {
+  const [box, list] = [find("search", HTMLInputElement), find("matches", HTMLElement)];
+  /** @type {number[]} */
+  let matches = [];
+  let active = 0;
+
+  function show() {
+    const options = matches.map((concept, at) => {
+      const parent = hierarchy.parents[concept]
+        .slice(0, 1)
+        .map((each) => `in ${hierarchy.label(each)}`);
+      const properties = { id: `match-${at}`, role: "option", ariaSelected: `${at === active}` };
+      const option = element(
+        "li",
+        properties,
+        hierarchy.names[concept],
+        element("small", {}, ...parent),
+      );
+      option.addEventListener("click", () => choose(concept));
+      return option;
+    });
+    list.replaceChildren(...(options.length ? options : [element("li", {}, "Nothing matches")]));
+    list.hidden = !box.value.trim();
+    box.ariaExpanded = `${!list.hidden}`;
+    box.setAttribute("aria-activedescendant", options[active]?.id ?? "");
+    options[active]?.scrollIntoView({ block: "nearest" });
+  }
+
+  function search(query = box.value) {
+    box.value = query;
+    [matches, active] = [hierarchy.search(query, 30), 0];
+    show();
+  }
+
+  /** @param {number} concept */
+  function choose(concept) {
+    search("");
+    visit(concept);
+  }
+
+  box.addEventListener("input", () => search());
+  box.addEventListener("focus", () => search());
+  box.addEventListener("blur", () => {
+    list.hidden = true;
+  });
+  list.addEventListener("mousedown", (event) => event.preventDefault()); // which would blur the box
+  box.addEventListener("keydown", (event) => {
+    if (event.isComposing) return;
+    if (event.key === "Enter" && matches.length) choose(matches[active]);
+    else if (event.key === "Escape") search("");
+    else if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      event.preventDefault();
+      active =
+        (active + (event.key === "ArrowDown" ? 1 : matches.length - 1)) % matches.length || 0;
+      show();
+    }
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === box) return;
+    event.preventDefault();
+    box.focus();
+  });
+}
