@@ -14,17 +14,24 @@ from pathlib import Path
 
 from excerpts import ROOT, with_excerpts
 
+from doe_np.explorer.page import make_page
+
 TUTORIAL = ["README", "primer", *sorted(p.stem for p in ROOT.glob("docs/tutorial/[0-9]*.md"))]
 CONTENTS = {
     "Learn it": [f"tutorial/{name}" for name in [*TUTORIAL, "glossary"]],
     "Teach it": [
         f"teaching/{name}" for name in ("README", "installing", "lab1", "lab2", "marking")
     ],
-    "Use it": ["own-hierarchy", "text", "extending", "api", "commands", "files"],
+    "Use it": ["own-hierarchy", "atlas", "text", "extending", "api", "commands", "files"],
     "Look further": ["gradients", "tilted", "results", "paper", "speed", "architecture"],
 }
 CODE_OR_LINK = re.compile(r"^```.*?^```|\[([^\]\n]*)\]\(([^)#:\s]+)(#[^)]*)?\)", re.S | re.M)
 LANGUAGES = {".py": "python", ".yml": "yaml"}
+# A chapter asks for one half of the playground with a comment.
+PLAYGROUND = re.compile(r"<!-- playground: (\w+) -->")
+FRAME = (
+    r'<iframe class="playground" title="The playground" src="../../playground.html#\1"></iframe>'
+)
 MARK = ".buildinfo"  # which Sphinx leaves in a site
 
 
@@ -68,6 +75,7 @@ class Copy:
             return f"[{found[1]}]({self.link(target, path)}{found[3] or ''})"
 
         text = re.sub(r"<!-- source: .* -->\n", "", with_excerpts(path))
+        text = PLAYGROUND.sub(FRAME, text)
         return re.sub(r"\$(`[^`\n]+`)\$", r"{math}\1", CODE_OR_LINK.sub(relinked, text))
 
     def listing(self, path: Path) -> str:
@@ -96,6 +104,7 @@ def make_site(site: Path, for_students: bool = False) -> int:
         options = ["-q", "-W", "--keep-going", "-c", ROOT / "docs", "-d", Path(scratch) / "trees"]
         if status := build_main([*map(str, [*options, copy.folder, built])]):
             return status
+        make_page("play").saved(built / "playground.html")
         shutil.rmtree(site, ignore_errors=True)  # or a page that was taken out would stay
         shutil.copytree(built, site)
     return 0

@@ -3,12 +3,16 @@
 All take about five minutes. The last, `phrases`, trains on Wikipedia, and may download it.
 """
 
+import io
 import runpy
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.image import imread
 from tutorial_pictures import BLUE, TUTORIAL
 
 import doe_np as doe
@@ -21,6 +25,13 @@ from doe_np.plots.playground import Playground
 from doe_np.plots.style import FAINT, INK, tint
 
 DOCS = Path(__file__).parent
+CLOSER = ("animal", "carnivore", "dog")
+FRAMED = """(name) => {
+    const { atlas, model } = explorer;
+    atlas.camera.measure();
+    atlas.camera.moveTo(atlas.camera.viewOf(atlas.ellipses[model.facts.names.indexOf(name)], 1.09));
+    atlas.draw();
+}"""
 
 
 def architecture():
@@ -32,14 +43,16 @@ def architecture():
         ("text", "Gaussians from raw text"),
         ("api", "doe.train: presets, checkpoints, growing"),
         ("model", "densities by name, their settings and their file"),
+        ("explorer", "pages for a browser"),
         ("scoring", "all pairs, thresholds, reports"),
         ("data", "WordNet, readers, downloads"),
+        ("atlas", "nested ellipses, by construction"),
         ("learning", "losses, Adam, a minibatch, the loop"),
         ("densities   graph", "Gaussians and divergences; true and false pairs"),
         ("machine", "the compiler, and threads"),
         ("support", "errors, checks, progress, files"),
     ]
-    figure = Figure(figsize=(9, 6), layout="constrained")
+    figure = Figure(figsize=(9, 6.6), layout="constrained")
     ax = figure.subplots()
     for place, (folders, owns) in enumerate(layers):
         is_on_path = folders.startswith(("learning", "densities"))
@@ -47,10 +60,10 @@ def architecture():
         ax.barh(place, 7.6, 0.86, color=colour, ec=BLUE if is_on_path else FAINT)
         ax.text(0.15, place, folders, va="center", weight="bold", size=13, color=INK)
         ax.text(2.45, place, owns, va="center", size=13, color=INK)
-    ax.annotate("", (-0.25, 12.4), (-0.25, -0.4), arrowprops={"arrowstyle": "->", "color": INK})
-    ax.text(-0.55, 6, "imports only go down", rotation=90, va="center", ha="center", size=13)
-    ax.text(7.75, 9.5, "the\nreading\npath", va="center", color=BLUE, weight="bold", size=13)
-    ax.set(xlim=(-0.8, 8.8), ylim=(12.6, -0.6))
+    ax.annotate("", (-0.25, 14.4), (-0.25, -0.4), arrowprops={"arrowstyle": "->", "color": INK})
+    ax.text(-0.55, 7, "imports only go down", rotation=90, va="center", ha="center", size=13)
+    ax.text(7.75, 11.5, "the\nreading\npath", va="center", color=BLUE, weight="bold", size=13)
+    ax.set(xlim=(-0.8, 8.8), ylim=(14.6, -0.6))
     ax.set_axis_off()
     return figure
 
@@ -74,6 +87,29 @@ def nested():
     return figure
 
 
+def atlas():
+    """Views of the page itself, so this needs Chromium and the browser extra."""
+    from playwright.sync_api import sync_playwright
+
+    figure = Figure(figsize=(12, 10.4))
+    views = [("entity", (1200, 710), (0, 330))]
+    views += [(name, (388, 324), (3 + 403 * at, 3)) for at, name in enumerate(CLOSER)]
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
+        doe.train(doe.load_wordnet(), preset="nested").export(path := Path(folder) / "atlas.html")
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, (width, height), (left, bottom) in views:
+            tab = browser.new_page(viewport={"width": 1600, "height": 900}, device_scale_factor=2)
+            tab.goto(path.as_uri())
+            tab.wait_for_function("() => window.explorer")
+            size = f"width: {width}px !important; height: {height}px !important"
+            tab.add_style_tag(content=f".over {{ display: none !important }} #picture {{ {size} }}")
+            tab.evaluate(FRAMED, f"{name}.n.01")
+            ax = figure.add_axes((left / 1200, bottom / 1040, width / 1200, height / 1040))
+            ax.imshow(imread(io.BytesIO(tab.locator("#picture").screenshot())), aspect="auto")
+            ax.set(xticks=[], yticks=[], frame_on=name != "entity")
+    return figure
+
+
 def figure4():
     return drawings.figure4(Sweep()).figure
 
@@ -86,7 +122,7 @@ def phrases():
     return slides.phrases(Sweep()).figure
 
 
-OTHERS = [architecture, playground, lab2, nested, figure4, synthetic, phrases]
+OTHERS = [architecture, playground, lab2, nested, atlas, figure4, synthetic, phrases]
 PICTURES = {draw.__name__: draw for draw in [*TUTORIAL, *OTHERS]}
 
 

@@ -10,6 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import doe_np as doe
+from doe_np.atlas.cells import cut_in_two, share_out
+from doe_np.atlas.swelling import swell
 from doe_np.densities.gaussians import half_axes, log_density
 from doe_np.densities.kl import kl_terms
 from doe_np.experiments import train_and_test
@@ -386,5 +388,40 @@ def tilt():
     return figure
 
 
+def cells():
+    figure, *axes = page("Cut", "Fit", "Swell")
+    turn, claims = np.linspace(0, 2 * np.pi, 49), np.array([9.0, 6, 4, 3, 2, 2, 1])
+    ring = np.column_stack([np.cos(turn), np.sin(turn)])
+    parent, centres, spokes = (
+        ring[:-1] @ [[1.2, 0.2], [0, 0.95]],
+        np.empty((7, 2)),
+        np.empty((7, 2, 2)),
+    )
+
+    def cut(cell, some):
+        if len(some) > 1:
+            shares = some.cumsum()[:-1] / some.sum()
+            split = np.argmin(abs(shares - 0.5))
+            for piece in zip(
+                cut_in_two(cell, shares[split]), np.split(some, [split + 1]), strict=True
+            ):
+                cut(*piece)
+        for ax in axes[:2]:
+            ax.fill(*cell.T, fill=False, ec=FAINT)
+
+    cut(parent, claims)
+    share_out(parent, claims, np.arange(7), 2.2, centres, spokes)
+    for ax in axes[1:]:
+        for centre, own in zip(centres, spokes, strict=True):
+            ax.fill(*(centre + 0.98 * ring @ own.T).T, fc=tint(BLUE), ec=BLUE, lw=1.5)
+        swell(parent, 2.2, centres, spokes)
+    for ax in axes:
+        ax.fill(*parent.T, fill=False, ec=INK, lw=2)
+        ax.set_aspect("equal")
+        ax.set_axis_off()
+    figure.set_figheight(2.9)
+    return figure
+
+
 TUTORIAL = [primer, from_scratch, densities, containment, divergences, gradients, checking, pairs]
-TUTORIAL += [loss, descent, loop, threads, judging, text, adam, speed, tilt]
+TUTORIAL += [loss, descent, loop, threads, judging, text, adam, speed, tilt, cells]

@@ -1,7 +1,8 @@
-"""Draw WordNet's nouns as ellipses that nest, beside what the paper's own training gives."""
+"""Nest WordNet's nouns as ellipses, a few and then all, beside the paper's own training."""
 
 import argparse
 import textwrap
+from pathlib import Path
 
 from matplotlib.figure import Figure, SubFigure
 
@@ -33,7 +34,15 @@ def main(subtree: str | None, synsets: list[str] | None, seed: int, output: str)
         print(f"  {f} is a {g}? {'yes' if nested.is_a(f, g) else 'no'}")
     print("This model was shown every pair, so it stores them and predicts nothing.")
 
-    print("\n2. For comparison, the paper's training: all the nouns, scored by KL.", flush=True)
+    print("\n2. All of them, laid out to nest in the same way: the atlas.", flush=True)
+    atlas = doe.train(nouns, preset="nested", seed=seed, report=False)
+    page = Path(output).resolve().with_name(f"{Path(output).stem}_atlas.html")
+    atlas.export(page)
+    fit = atlas.report()
+    print(f"{fit.recall:.1%} of the true pairs nest, and {fit.wrongly_accepted} of the false.")
+    print(f"Saved {page}. Open it in a browser while the rest runs.")
+
+    print("\n3. For comparison, the paper's training: all the nouns, scored by KL.", flush=True)
     # Two dimensions to look at, with the means let off the unit circle, and fifty to believe.
     k = min(20, 82_115 // len(nouns))  # a subtree's epochs are short, so it takes more
     flat = train_and_test(nouns, preset="paper-2d", unit_means=False, epochs=40 * k, seed=seed)
@@ -54,7 +63,7 @@ def main(subtree: str | None, synsets: list[str] | None, seed: int, output: str)
     draw_nested(top, nested)
     draw_comparison(bottom, flat.model, full.model, synsets)
     plots.save_figure(figure, output)
-    print(f"\nSaved {output}")
+    print(f"\nSaved {output}, and the atlas as {page}")
 
 
 def part_to_draw(nouns: doe.Hierarchy, synsets: list[str] | None) -> doe.Hierarchy:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from doe_np.experiments import claims, curves, drawings, leads, placement, protocols, slides, tables
+from doe_np.experiments.atlas import atlas
 from doe_np.experiments.families import families, plane
 from doe_np.experiments.graded_entailment import graded_entailment
 from doe_np.experiments.link_prediction import link_prediction
@@ -41,6 +42,7 @@ EXPERIMENTS = {
     "claims": Experiment(claims.claims, "claims in the text", "10 s"),
     "honest": Experiment(protocols.honest, "the paper's protocol and an honest one", "1 min"),
     "nested": Experiment(claims.nested, "how often the nested preset is exact", "10 s"),
+    "atlas": Experiment(atlas, "all the nouns, nested in a plane", "10 s"),
     "prediction": Experiment(leads.prediction, "held-out pairs and missing edges", "30 s"),
     "link-prediction": Experiment(link_prediction, "F1 beside cones", "3 min", "Ganea's splits"),
     "reconstruction": Experiment(reconstruction, "mean rank and MAP on WordNet", "3 min"),

@@ -45,6 +45,8 @@ def test_every_page_opens_with_its_mathematics_and_asks_nothing_of_the_network(p
             count = tab.locator("article .math").count()
             assert tab.locator("article mjx-container").count() == count, page
             assert not tab.locator("mjx-merror").count() and "$`" not in tab.inner_text("article")
+        tab.goto((site / "docs/tutorial/03-containment.html").as_uri())
+        assert "inside g" in tab.frame_locator("iframe").locator("#verdict").inner_text()
         tab.goto(f"{(site / 'search.html').as_uri()}?q=mahalanobis")
         tab.locator("ul.search a", has_text="The KL divergence").first.wait_for()
     assert faults == []

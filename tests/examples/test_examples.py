@@ -32,6 +32,10 @@ def test_wordnet_2d_on_a_subtree(example, tmp_path):
     printed = example("wordnet_2d.py", "--subtree", "canine.n.02", "--synsets", *synsets)
     assert "poodle.n.01 is a dog.n.01? yes\n  dog.n.01 is a poodle.n.01? no" in printed
     assert "Held-out accuracy" in printed and "poodle.n.01 under dog.n.01: KL" in printed
+    assert (
+        f"Saved {tmp_path / 'wordnet_2d_atlas.html'}" in printed and "and 0 of the false" in printed
+    )
+    assert (tmp_path / "wordnet_2d_atlas.html").stat().st_size > 50_000
     with Image.open(tmp_path / "wordnet_2d.png") as picture:
         assert picture.width > 1000
 

@@ -22,7 +22,7 @@ S1_S2_S4 = {"s1": 1, "s2": 1, "s4": 1}
 ROWS = {"data": 6, "settings": 5, "claims": 6, "honest": 5, "table1": 8, "table3": 7, "table4": 18}
 ROWS |= {"table5": 4, "table6": 12, "figure1": 0, "figure2": 3, "figure3": 0, "figure4": 6}
 ROWS |= {"figure5": 7, "figure6": 5, "figure7": 8, "nested": 2, "prediction": 3}
-ROWS |= {"reconstruction": 4, "hyperlex": 6, "plane": 4}
+ROWS |= {"reconstruction": 4, "hyperlex": 6, "plane": 4, "atlas": 4}
 # test_slides.py and test_link_prediction.py have these, and table2 is below.
 ELSEWHERE = {name for name, one in EXPERIMENTS.items() if one.needs == "Wikipedia"}
 ELSEWHERE |= {"synthetic", "link-prediction", "families", "table2"}
@@ -113,6 +113,7 @@ CELLS = {
         lambda _: [accuracy(divergence="reverse-kl"), accuracy(divergence="renyi", alpha=0.5)],
     ),
     "nested": ([0, 1], "exact seeds", lambda _: ["1 of 1"] * 2),
+    "atlas": ([0, 2], "ours", lambda _: [100 * fitted("nested").report().recall, 0]),
     "prediction": (
         [0, 1],
         "ours",

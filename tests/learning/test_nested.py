@@ -25,8 +25,3 @@ def test_is_a_is_containment_even_before_it_is_right(pets):
 def test_a_pair_a_diamond_and_a_forest_nest(edges):
     hierarchy = doe.Hierarchy.from_edges(map(tuple, edges))
     assert wrong_pairs(doe.train(hierarchy, preset="nested", progress=False)) == 0
-
-
-def test_a_large_hierarchy_is_refused_at_once(wordnet):
-    with pytest.raises(doe.InputError, match="up to 150 concepts"):
-        doe.train(wordnet.subtree("dog.n.01"), preset="nested")

@@ -1,9 +1,10 @@
 // The picture: every ellipse that is in view and large enough to see, the largest first.
 
+import { Branches } from "./branches.js";
 import { Camera } from "./camera.js";
-import { GREY, INK, PALETTE, tint } from "./colours.js";
+import { GREY, INK, tint } from "./colours.js";
 import { freshPen } from "./dom.js";
-import { inFrame, trace } from "./ellipses.js";
+import { inFrame, pointOf, trace } from "./ellipses.js";
 import { Labels } from "./labels.js";
 
 /** @import { Ellipse } from "./ellipses.js" */
@@ -13,11 +14,11 @@ import { Labels } from "./labels.js";
 /** @typedef {{ concept: number, ellipse: Ellipse }} Shown In pixels. */
 
 // How many ellipses and labels are drawn while the view moves, and then once it rests.
-const MOVING = { ellipses: 900, labels: 70 };
-const RESTING = { ellipses: 30_000, labels: 900 };
+const MOVING = { ellipses: 900, labels: 45 };
+const RESTING = { ellipses: 30_000, labels: 400 };
 const REST = 140; // milliseconds
-const TRUNK = 0.05; // a concept with this share of the area is grey, and its branches get colours
-const OPEN = 62; // pixels. From this size, a parent leaves its middle to its children's labels
+const TRUNK = 0.13; // a concept whose radius is this share of the view is grey
+const OPEN = 52; // pixels. From this size, a parent leaves its middle to its children's labels
 
 export class Atlas {
   /** @param {HTMLCanvasElement} canvas @param {Hierarchy} hierarchy @param {Ellipse[]} ellipses
@@ -36,8 +37,7 @@ export class Atlas {
       this.circles.set([x, y, long], 3 * at);
     });
     this.camera = new Camera(canvas, ellipses, () => this.moved());
-    this.hues = hierarchy.names.map(() => GREY);
-    this.fills = this.branchFills(areas);
+    this.branches = new Branches(hierarchy.parents, areas, this.order);
     /** @type {number[]} */
     this.picked = [];
     /** @type {Survey | null} */
@@ -51,39 +51,11 @@ export class Atlas {
     this.frame = this.rest = 0;
   }
 
-  /** A hue for each large branch, which deepens with each level. @param {Float64Array} areas */
-  branchFills(areas) {
-    const { whole } = this.camera;
-    const [trunk, levels] = [TRUNK * whole.long * whole.short, new Int32Array(areas.length)];
-    const fills = this.hues.slice();
-    let branches = 0;
-    for (const concept of this.order) {
-      const parent = this.hierarchy.parents[concept].reduce(
-        (least, each) => (least < 0 || areas[each] < areas[least] ? each : least),
-        -1,
-      );
-      const isTrunk = areas[concept] > trunk && areas.length > 150;
-      if (!isTrunk && (parent < 0 || this.hues[parent] === GREY || areas.length <= 150)) {
-        this.hues[concept] = PALETTE[branches++ % PALETTE.length];
-      } else if (parent >= 0) {
-        this.hues[concept] = this.hues[parent];
-        levels[concept] = levels[parent] + 1;
-      }
-      // Past the fourth level the shades go round, or the deepest would all be alike.
-      const shade = levels[concept] < 4 ? levels[concept] : 1 + ((levels[concept] - 1) % 3);
-      fills[concept] = tint(
-        this.hues[concept],
-        isTrunk ? 0.05 + 0.035 * shade : 0.2 + 0.13 * shade,
-      );
-    }
-    return fills;
-  }
-
   moved() {
-    this.frame ||= requestAnimationFrame(() => this.draw(MOVING));
+    this.frame ||= requestAnimationFrame(() => this.draw(false));
     clearTimeout(this.rest);
     this.rest = setTimeout(() => {
-      this.draw(RESTING);
+      this.draw(true);
       this.onRest();
     }, REST);
   }
@@ -111,33 +83,40 @@ export class Atlas {
     }
   }
 
-  draw(budget = RESTING) {
+  draw(isResting = true) {
+    const budget = isResting ? RESTING : MOVING;
     cancelAnimationFrame(this.frame);
     this.frame = 0;
     this.look(budget.ellipses);
     const pen = freshPen(this.canvas);
-    const fills = this.survey?.fills ?? this.fills;
+    const { branches, survey } = this;
+    // Colours hold still while the view moves.
+    if (isResting || branches.trunk === Infinity) {
+      branches.setTrunk(this.camera.width * this.camera.height * (TRUNK / this.camera.scale) ** 2);
+    }
+    /** @param {number} concept */
+    const fillOf = (concept) => survey?.fills[concept] ?? branches.look(concept).fill;
     const innermost = this.around.at(-1);
     let covered = Infinity; // a larger ellipse lies under the innermost, and shows only its outline
     if (innermost !== undefined) {
       const { long, short } = this.camera.onScreen(this.ellipses[innermost]);
       covered = long * short;
-      pen.fillStyle = fills[innermost];
+      pen.fillStyle = fillOf(innermost);
       pen.fillRect(0, 0, this.camera.width, this.camera.height);
     }
     for (const { concept, ellipse } of this.shown) {
       if (ellipse.long * ellipse.short > covered) continue;
       trace(pen, ellipse);
-      pen.fillStyle = fills[concept];
+      pen.fillStyle = fillOf(concept);
       pen.fill();
     }
     // Outlines come after all the fills, so that both sides of an overlap can be seen.
     pen.lineWidth = 1 / devicePixelRatio;
     for (const { concept, ellipse } of this.shown) {
-      if (ellipse.short < (budget === MOVING ? 14 : 3)) continue;
+      if (ellipse.short < (isResting ? 3 : 14)) continue;
       trace(pen, ellipse);
       pen.strokeStyle = tint(
-        this.survey ? GREY : this.hues[concept],
+        survey ? GREY : branches.look(concept).hue,
         ellipse.short < 8 ? 0.7 : 0.95,
       );
       pen.stroke();
@@ -172,7 +151,10 @@ export class Atlas {
     const marked = new Set(); // one mark of a kind is enough for a few pixels
     for (const kind of /** @type {const} */ (["missed", "accepted"])) {
       for (const concept of this.survey?.[kind] ?? []) {
-        const { x, y } = this.camera.onScreen(this.ellipses[concept]);
+        const ellipse = this.camera.onScreen(this.ellipses[concept]);
+        // On the outline, since the middle belongs to its label or to its children.
+        const bottom = Math.atan2(ellipse.short * ellipse.cos, ellipse.long * ellipse.sin);
+        const [x, y] = pointOf(ellipse, bottom);
         const place = `${kind} ${Math.round(x / 14)} ${Math.round(y / 14)}`;
         if (x < 0 || y < 0 || x > this.camera.width || y > this.camera.height || marked.has(place))
           continue;
@@ -207,12 +189,17 @@ export class Atlas {
       }),
     );
     for (const concept of this.picked) {
-      labels.add(concept, this.camera.onScreen(this.ellipses[concept]), true, true);
+      labels.onOutline(concept, this.camera.onScreen(this.ellipses[concept]), []);
     }
-    for (const { concept, ellipse } of this.shown.slice(0, most)) {
-      if (ellipse.short < 9 || this.picked.includes(concept)) continue;
+    const outlines = this.shown.slice(0, 60).map(({ ellipse }) => ellipse);
+    const spokenFor = new Set(); // a label in the middle of an ellipse speaks for all that is in it
+    for (const { concept, ellipse } of this.shown) {
+      if (ellipse.short < 9 || labels.boxes.length > most || this.picked.includes(concept))
+        continue;
       const isOpen = hierarchy.children[concept].length > 0 && ellipse.short > OPEN;
-      labels.add(concept, ellipse, isOpen);
+      const isInside = hierarchy.parents[concept].some((parent) => spokenFor.has(parent));
+      if (isOpen) labels.onOutline(concept, ellipse, outlines);
+      else if (isInside || labels.inMiddle(concept, ellipse)) spokenFor.add(concept);
     }
     this.labelBoxes = labels.boxes;
   }

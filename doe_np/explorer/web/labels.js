@@ -1,7 +1,7 @@
 // Labels that never overlap. They are placed in turn, and one with no free place is left out.
 
 import { INK } from "./colours.js";
-import { pointOf } from "./ellipses.js";
+import { inFrame, pointOf } from "./ellipses.js";
 
 /** @import { Ellipse } from "./ellipses.js" */
 /** @typedef {{ x: number, y: number, width: number, height: number, concept?: number }} Box Around its middle. */
@@ -23,6 +23,7 @@ export class Labels {
   constructor(pen, nameOf, taken = []) {
     this.nameOf = nameOf;
     this.font = "";
+    this.size = 0;
     this.pen = pen;
     this.boxes = taken;
     this.width = pen.canvas.clientWidth;
@@ -32,51 +33,74 @@ export class Labels {
     pen.lineJoin = "round";
   }
 
-  /** On its outline if the middle belongs to others, and else in the middle, if it fits there.
-   * @param {number} concept @param {Ellipse} ellipse In pixels. @param {boolean} isOnOutline */
-  add(concept, ellipse, isOnOutline, isBold = false) {
-    const { pen } = this;
+  /** Where the fewest other outlines pass, so that it is clear whose it is.
+   * @param {number} concept @param {Ellipse} ellipse In pixels. @param {Ellipse[]} outlines */
+  onOutline(concept, ellipse, outlines) {
+    const text = this.textFor(concept, ellipse, 600);
+    const top = Math.atan2(-ellipse.short * ellipse.cos, -ellipse.long * ellipse.sin);
+    const spots = TURNS.map((turn) => {
+      const [x, y] = pointOf(ellipse, top + turn);
+      const near = outlines.filter(
+        (each) => Math.abs(Math.hypot(...inFrame(each, x, y)) - 1) * each.short < 7,
+      );
+      return { x, y, crowd: near.length };
+    });
+    return this.write(
+      concept,
+      [text],
+      spots.sort((one, other) => one.crowd - other.crowd),
+    );
+  }
+
+  /** Returns whether it had room. @param {number} concept @param {Ellipse} ellipse In pixels. */
+  inMiddle(concept, ellipse, mayOverflow = false) {
+    const text = this.textFor(concept, ellipse, 400);
+    const chord = 2 / Math.hypot(ellipse.cos / ellipse.long, ellipse.sin / ellipse.short);
+    const lines = this.widthOf([text]) > chord ? inTwoLines(text) : [text];
+    const fits = mayOverflow || this.widthOf(lines) < 1.25 * chord + 12;
+    return fits && this.write(concept, lines, [ellipse]);
+  }
+
+  /** Its name, cut short if need be. This also sets the pen's type.
+   * @param {number} concept @param {Ellipse} ellipse @param {number} weight */
+  textFor(concept, { short }, weight) {
+    this.size = short > 140 ? 16 : short > 50 ? 14 : short > 24 ? 12 : 11;
+    const font = `${weight} ${this.size}px system-ui, sans-serif`;
+    if (this.font !== font) this.pen.font = this.font = font;
     const letters = [
       ...this.nameOf(concept)
         .slice(0, 2 * LONGEST)
         .replace(/\s+/g, " "),
     ];
-    const text =
-      letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : letters.join("");
-    const size = ellipse.short > 140 ? 16 : ellipse.short > 50 ? 14 : ellipse.short > 24 ? 12 : 11;
-    const font = `${isBold || isOnOutline ? 600 : 400} ${size}px system-ui, sans-serif`;
-    if (this.font !== font) pen.font = this.font = font;
-    const room = isBold ? Infinity : 2.3 * ellipse.long + 12;
-    let lines = [text];
-    let width = pen.measureText(text).width;
-    if (!isOnOutline && width > 1.5 * ellipse.long) {
-      lines = inTwoLines(text);
-      width = Math.max(...lines.map((each) => pen.measureText(each).width));
-    }
-    if (width > room) return;
-    const top = Math.atan2(-ellipse.short * ellipse.cos, -ellipse.long * ellipse.sin);
-    const spots = isOnOutline
-      ? TURNS.map((turn) => pointOf(ellipse, top + turn))
-      : [[ellipse.x, ellipse.y]];
+    return letters.length > LONGEST
+      ? `${letters.slice(0, LONGEST - 1).join("")}…`
+      : letters.join("");
+  }
+
+  /** @param {string[]} lines */
+  widthOf(lines) {
+    return Math.max(...lines.map((line) => this.pen.measureText(line).width));
+  }
+
+  /** At the first spot that is free.
+   * @param {number} concept @param {string[]} lines @param {{ x: number, y: number }[]} spots */
+  write(concept, lines, spots) {
+    const { pen } = this;
+    const [width, leading] = [this.widthOf(lines) + 6, 1.15 * this.size];
     const box = spots
-      .map(([x, y]) => ({
-        concept,
-        x,
-        y,
-        width: width + 6,
-        height: 1.15 * size * lines.length + 3,
-      }))
+      .map(({ x, y }) => ({ concept, x, y, width, height: leading * lines.length + 3 }))
       .find((each) => this.isFree(each));
-    if (!box) return;
+    if (!box) return false;
     this.boxes.push(box);
     pen.strokeStyle = "rgb(255 255 255 / 0.85)";
     pen.fillStyle = INK;
     pen.lineWidth = 3;
     lines.forEach((line, i) => {
-      const y = box.y + 1.15 * size * (i - (lines.length - 1) / 2);
+      const y = box.y + leading * (i - (lines.length - 1) / 2);
       pen.strokeText(line, box.x, y);
       pen.fillText(line, box.x, y);
     });
+    return true;
   }
 
   /** @param {Box} box */

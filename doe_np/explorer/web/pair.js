@@ -166,7 +166,7 @@ export class TwoGaussians {
       pen.arc(x, y, 7, 0, 2 * Math.PI);
       pen.fill();
       pen.font = "italic 22px serif";
-      pen.fillText("fg"[side], x - 20, y + 22);
+      pen.fillText("fg"[side], x - 22, y - 10);
     });
     pen.strokeStyle = INK;
     numbers.byHandles.forEach(([byX, byY], at) => {

@@ -113,11 +113,13 @@ export class Watching {
     });
     const labels = new Labels(pen, (concept) => names[concept]);
     const isParent = names.map((_, g) => training.isA.some((above) => above[g]));
-    for (const wanted of [false, true]) {
-      shown.forEach((ellipse, concept) => {
-        if (isParent[concept] === wanted) labels.add(concept, ellipse, wanted, true);
-      });
-    }
+    shown.forEach((ellipse, concept) => {
+      if (!isParent[concept] && !labels.inMiddle(concept, ellipse, true))
+        labels.onOutline(concept, ellipse, shown);
+    });
+    shown.forEach((ellipse, concept) => {
+      if (isParent[concept]) labels.onOutline(concept, ellipse, shown);
+    });
     this.write(training);
   }
 

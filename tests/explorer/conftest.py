@@ -1,0 +1,34 @@
+import shutil
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="needs the browser extra")
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails if it ever logs anything, or asks for anything but itself."""
+    tabs, faults = [], []
+
+    def open_page(path, address="", width=1100, height=700, **options):
+        options = {"reduced_motion": "reduce", "offline": True, **options}
+        tabs.append(tab := browser.new_page(viewport={"width": width, "height": height}, **options))
+        own = (path.as_uri(), "data:")
+        tab.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
+        tab.on("console", lambda message: faults.append(message.text))
+        tab.on("pageerror", lambda error: faults.append(str(error)))
+        tab.goto(path.as_uri() + address)
+        tab.frames[-1].wait_for_function("() => window.explorer || window.playground")
+        return tab
+
+    yield open_page
+    for tab in tabs:
+        tab.close()
+    assert faults == []
