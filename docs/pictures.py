@@ -25,7 +25,7 @@ from doe_np.plots.playground import Playground
 from doe_np.plots.style import FAINT, INK, tint
 
 DOCS = Path(__file__).parent
-CLOSER = ("animal", "carnivore", "dog")
+CLOSER = ("animal", "dog")
 FRAMED = """(name) => {
     const { atlas, model } = explorer;
     atlas.camera.measure();
@@ -91,9 +91,9 @@ def atlas():
     """Views of the page itself, so this needs Chromium and the browser extra."""
     from playwright.sync_api import sync_playwright
 
-    figure = Figure(figsize=(12, 10.4))
-    views = [("entity", (1200, 710), (0, 330))]
-    views += [(name, (388, 324), (3 + 403 * at, 3)) for at, name in enumerate(CLOSER)]
+    figure = Figure(figsize=(14, 6.4))
+    views = [("entity", (1050, 640), (0, 0))]
+    views += [(name, (344, 312), (1053, 325 - 322 * at)) for at, name in enumerate(CLOSER)]
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         doe.train(doe.load_wordnet(), preset="nested").export(path := Path(folder) / "atlas.html")
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
@@ -104,7 +104,7 @@ def atlas():
             size = f"width: {width}px !important; height: {height}px !important"
             tab.add_style_tag(content=f".over {{ display: none !important }} #picture {{ {size} }}")
             tab.evaluate(FRAMED, f"{name}.n.01")
-            ax = figure.add_axes((left / 1200, bottom / 1040, width / 1200, height / 1040))
+            ax = figure.add_axes((left / 1400, bottom / 640, width / 1400, height / 640))
             ax.imshow(imread(io.BytesIO(tab.locator("#picture").screenshot())), aspect="auto")
             ax.set(xticks=[], yticks=[], frame_on=name != "entity")
     return figure

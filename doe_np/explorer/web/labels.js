@@ -6,6 +6,7 @@ import { inFrame, pointOf } from "./ellipses.js";
 /** @import { Ellipse } from "./ellipses.js" */
 /** @typedef {{ x: number, y: number, width: number, height: number, concept?: number }} Box Around its middle. */
 
+const MOST_CROWD = 3; // outlines near a label, its own among them
 const LONGEST = 40; // characters
 // Where on its outline a label may sit, in radians from the top.
 const TURNS = [0, 0.4, -0.4, 0.8, -0.8, Math.PI, 2.7, -2.7, 1.2, -1.2, 2.2, -2.2, 1.6, -1.6];
@@ -48,7 +49,9 @@ export class Labels {
     return this.write(
       concept,
       [text],
-      spots.sort((one, other) => one.crowd - other.crowd),
+      spots
+        .filter(({ crowd }) => crowd <= MOST_CROWD)
+        .sort((one, other) => one.crowd - other.crowd),
     );
   }
 
