@@ -104,6 +104,7 @@ def atlas():
             size = f"width: {width}px !important; height: {height}px !important"
             tab.add_style_tag(content=f".over {{ display: none !important }} #picture {{ {size} }}")
             tab.evaluate(FRAMED, f"{name}.n.01")
+            tab.wait_for_timeout(1000)  # for it to come to rest
             ax = figure.add_axes((left / 1400, bottom / 640, width / 1400, height / 640))
             ax.imshow(imread(io.BytesIO(tab.locator("#picture").screenshot())), aspect="auto")
             ax.set(xticks=[], yticks=[], frame_on=name != "entity")

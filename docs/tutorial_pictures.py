@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 import doe_np as doe
 from doe_np.atlas.cells import cut_in_two, share_out
+from doe_np.atlas.layout import Layout
 from doe_np.atlas.swelling import swell
 from doe_np.densities.gaussians import half_axes, log_density
 from doe_np.densities.kl import kl_terms
@@ -423,5 +424,38 @@ def cells():
     return figure
 
 
+def bridge():
+    children = {
+        "animal": ["carnivore", "domestic"],
+        "carnivore": ["canine", "bear", "otter"],
+        "canine": ["dog", "wolf", "fox"],
+        "domestic": ["dog", "cow", "hen"],
+    }
+    tree = doe.Hierarchy.from_edges((child, name) for name in children for child in children[name])
+    layout = Layout(tree, True, np.random.default_rng(0), None)
+    figure, ax = page("A bridge")
+    turn = np.linspace(0, 2 * np.pi, 200)
+    colours = {"animal": INK, "carnivore": BLUE, "canine": BLUE, "domestic": RED, "dog": GREEN}
+    for name, centre, spokes in zip(tree.names, layout.centres, layout.axes, strict=False):
+        outline, colour = (
+            centre[:, None] + spokes @ [np.cos(turn), np.sin(turn)],
+            colours.get(name, "0.45"),
+        )
+        ax.plot(*outline, color=colour, lw=2 if name in colours else 1)
+        spot = outline[:, outline[1].argmax()] if name in children else centre
+        ax.text(
+            *spot,
+            name,
+            color=colour,
+            ha="center",
+            va="center",
+            bbox={"fc": "white", "lw": 0, "pad": 1},
+        )
+    ax.set_aspect("equal")
+    ax.set_axis_off()
+    figure.set_figheight(5)
+    return figure
+
+
 TUTORIAL = [primer, from_scratch, densities, containment, divergences, gradients, checking, pairs]
-TUTORIAL += [loss, descent, loop, threads, judging, text, adam, speed, tilt, cells]
+TUTORIAL += [loss, descent, loop, threads, judging, text, adam, speed, tilt, cells, bridge]

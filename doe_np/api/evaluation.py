@@ -66,7 +66,7 @@ def _held_out(
     else:
         chosen = choose_settings(preset, len(train), settings, len(hierarchy))
     if chosen.log_eta is not None:
-        raise InputError("the nested preset trains on every pair, so none can be held out")
+        raise InputError("the nested preset needs every pair, so none can be held out")
     # Training is told of no held-out pair. But it does not call false what its own pairs imply.
     implied = Hierarchy(hierarchy.names, train).closure
     scorer = trained_scorer(

@@ -33,7 +33,7 @@ def kl(
     *,
     full: bool = False,
 ) -> Any:
-    """KL(f || g) in nats, which is half of Eq. 3."""
+    """KL(f || g) in nats, which is half of Eq. 3. With `full`, each log_var is a covariance."""
     return _value(*_checked(full, mu_f, log_var_f, mu_g, log_var_g), "kl")
 
 

@@ -51,7 +51,7 @@ def train_and_test(
     split = make_split(hierarchy, PROTOCOLS[one_of("protocol", protocol, PROTOCOLS)], seed)
     chosen = choose_settings(preset, len(split.train), settings, len(hierarchy))
     if chosen.log_eta is not None:
-        raise InputError("the nested preset trains on every pair, so none can be held out")
+        raise InputError("the nested preset needs every pair, so none can be held out")
     if not chosen.closure:
         raise InputError("these protocols split the closure; for closure=False, use doe.evaluate")
     label = (preset or "training") if progress else None

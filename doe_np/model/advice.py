@@ -21,10 +21,9 @@ def with_advice(scores: Scores, settings: Settings, origin: Origin) -> Scores:
         )
     elif not isinstance(origin, FromArrays):
         lines += [f"That is poor. {_advice(settings)}"] * (scores.f1 < GOOD_F1)
-        lines.append(
-            "This measures fit to the pairs that it was trained on, and not prediction. For that, "
-            "run doe-np evaluate."
-        )
+        fit = "This measures fit to the pairs that it was trained on, and not prediction."
+        is_nested = settings.log_eta is not None
+        lines.append(fit if is_nested else f"{fit} For that, run doe-np evaluate.")
     return scores._replace(summary="\n".join([first, *lines]))
 
 

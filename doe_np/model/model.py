@@ -154,6 +154,7 @@ class Model:
     def nearest(self, name: str, top: int = 10) -> Ranking:
         """Those with the nearest means, in the order of the divergences there and back, added."""
         senses, top = self._senses(name), whole_number("top", top, least=1)
+        self._origin.warn_of_guessing()
         both_ways = self._scorer.as_specific(senses) + self._scorer.as_general(senses)
         if not isinstance(self._origin, FromText):
             # Divergence alone would liken a broad concept to any other that is as broad.
@@ -189,6 +190,7 @@ class Model:
     ) -> list[suggestions.Suggestion]:
         """Pairs that the hierarchy does not imply, and perhaps should. Each has its reason."""
         hierarchy, top = self._edged_hierarchy("suggesting edges"), whole_number("top", top, 1)
+        self._origin.warn_of_guessing()
         children = self._scorer.everyone
         if among is not None:
             children = np.concatenate([children[:0], *map(self._senses, listed(among))])

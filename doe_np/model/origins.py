@@ -1,15 +1,20 @@
 """Where a model's densities came from, which decides what else is known about them."""
 
+import warnings
 from collections.abc import Sized
 from dataclasses import dataclass
 
 from doe_np.model.settings import Settings
 from doe_np.support.arrays import Ints
+from doe_np.support.errors import InputWarning
 
 
 class Origin:
     made: str  # finishes "this model ..."
     counts: Ints | None = None
+
+    def warn_of_guessing(self) -> None:
+        """Before an answer that goes beyond what is a kind of what."""
 
 
 class FromHierarchy(Origin):
@@ -20,6 +25,12 @@ class Constructed(Origin):
     """Its ellipses were laid out to nest. It has no losses."""
 
     made = "was constructed, and not trained"
+
+    def warn_of_guessing(self) -> None:
+        message = (
+            "this model was constructed, so nearness in it means little; train one with no preset"
+        )
+        warnings.warn(message, InputWarning, stacklevel=3)
 
 
 class FromArrays(Origin):

@@ -152,6 +152,13 @@ def test_siblings_that_share_a_word_are_neighbours(rng):
     assert np.mean(kinds == kinds[nearest]) > 0.75  # a fifth, by chance
 
 
+def test_it_warns_that_nearness_is_not_learnt(wordnet):
+    model = built(wordnet.subtree("dog.n.01"))
+    for ask in (lambda: model.nearest("pug"), model.missing_edges):
+        with pytest.warns(doe.InputWarning, match="constructed, so nearness"):
+            ask()
+
+
 def test_a_seed_gives_one_layout(wordnet):
     dogs = wordnet.subtree("dog.n.01")
     one, again, other = (doe.train(dogs, preset="nested", seed=seed).means for seed in (1, 1, 2))

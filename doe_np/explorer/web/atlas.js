@@ -193,12 +193,20 @@ export class Atlas {
     }
     const outlines = this.shown.slice(0, 60).map(({ ellipse }) => ellipse);
     const spokenFor = new Set(); // a label in the middle of an ellipse speaks for all that is in it
-    for (const { concept, ellipse } of this.shown) {
-      if (ellipse.short < 9 || labels.boxes.length > most || this.picked.includes(concept))
-        continue;
-      const isOpen = hierarchy.children[concept].length > 0 && ellipse.short > OPEN;
+    /** @param {Shown} shown */
+    const isOpen = ({ concept, ellipse }) =>
+      hierarchy.children[concept].length > 0 && ellipse.short > OPEN;
+    // A label in the middle has only one place, so the larger of those choose first.
+    /** @param {Shown} shown */
+    const turn = (shown) => (isOpen(shown) ? 1 : shown.ellipse.short > OPEN / 2.4 ? 0 : 2);
+    const wanted = this.shown.filter(
+      ({ concept, ellipse }) => ellipse.short >= 9 && !this.picked.includes(concept),
+    );
+    for (const shown of wanted.sort((one, other) => turn(one) - turn(other))) {
+      if (labels.boxes.length > most) break;
+      const { concept, ellipse } = shown;
       const isInside = hierarchy.parents[concept].some((parent) => spokenFor.has(parent));
-      if (isOpen) labels.onOutline(concept, ellipse, outlines);
+      if (isOpen(shown)) labels.onOutline(concept, ellipse, outlines);
       else if (isInside || labels.inMiddle(concept, ellipse)) spokenFor.add(concept);
     }
     this.labelBoxes = labels.boxes;

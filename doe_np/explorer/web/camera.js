@@ -1,6 +1,6 @@
 // What part of the plane is in view, and how mouse, touch and keyboard move it.
 
-import { reachOf } from "./ellipses.js";
+import { boxAround, reachOf } from "./ellipses.js";
 
 /** @import { Ellipse } from "./ellipses.js" */
 /** @typedef {{ x: number, y: number, span: number }} View The span is across the shorter side. */
@@ -14,19 +14,11 @@ export class Camera {
     this.onMove = onMove;
     this.width = this.height = 1;
     this.measure();
-    let [left, right, low, high, least] = [Infinity, -Infinity, Infinity, -Infinity, Infinity];
-    for (const ellipse of ellipses) {
-      const reach = reachOf(ellipse);
-      left = Math.min(left, ellipse.x - reach[0]);
-      right = Math.max(right, ellipse.x + reach[0]);
-      low = Math.min(low, ellipse.y - reach[1]);
-      high = Math.max(high, ellipse.y + reach[1]);
-      least = Math.min(least, ellipse.short || least);
-    }
-    const [long, short] = [(right - left) / 2, (high - low) / 2];
-    /** The box around everything. @type {Ellipse} */
-    this.whole = { x: left + long, y: low + short, long, short, cos: 1, sin: 0 };
-    this.leastSpan = Math.min(least, long);
+    this.whole = boxAround(ellipses);
+    this.leastSpan = ellipses.reduce(
+      (least, { short }) => Math.min(least, short || least),
+      this.whole.long,
+    );
     this.view = this.viewOf(this.whole, 1.08);
     this.flight = 0;
   }

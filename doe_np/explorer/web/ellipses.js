@@ -40,6 +40,20 @@ export const reachOf = ({ long, short, cos, sin }) => [
   Math.hypot(long * sin, short * cos),
 ];
 
+/** The box around some, as the upright ellipse that fills it. @type {(some: Ellipse[]) => Ellipse} */
+export function boxAround(some) {
+  let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (const ellipse of some) {
+    const reach = reachOf(ellipse);
+    left = Math.min(left, ellipse.x - reach[0]);
+    right = Math.max(right, ellipse.x + reach[0]);
+    low = Math.min(low, ellipse.y - reach[1]);
+    high = Math.max(high, ellipse.y + reach[1]);
+  }
+  const [long, short] = [(right - left) / 2, (high - low) / 2];
+  return { x: left + long, y: low + short, long, short, cos: 1, sin: 0 };
+}
+
 /** Begin a path along an ellipse that is in pixels.
  * @type {(pen: CanvasRenderingContext2D, ellipse: Ellipse) => void} */
 export function trace(pen, ellipse) {

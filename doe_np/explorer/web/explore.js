@@ -2,6 +2,7 @@
 
 import { Atlas } from "./atlas.js";
 import { element, find, note } from "./dom.js";
+import { boxAround } from "./ellipses.js";
 import { times } from "./matrices.js";
 import { Model } from "./model.js";
 import { Panel } from "./panel.js";
@@ -40,8 +41,13 @@ function pick(concept, isSecond = false) {
 function visit(concept) {
   pick(concept);
   (atlas ? canvas : side).focus({ preventScroll: true });
-  const hasChildren = hierarchy.children[concept].length > 0;
-  atlas?.camera.flyTo(atlas.camera.viewOf(atlas.ellipses[concept], hasChildren ? 1.2 : 4));
+  atlas?.camera.flyTo(viewOfPicked(atlas));
+}
+
+/** One with no children is shown among its siblings. @param {Atlas} atlas */
+function viewOfPicked({ camera, ellipses }) {
+  const isLeaf = picked.length === 1 && !hierarchy.children[picked[0]].length;
+  return camera.viewOf(boxAround(picked.map((concept) => ellipses[concept])), isLeaf ? 4 : 1.2);
 }
 
 function show() {
@@ -150,7 +156,7 @@ function readAddress() {
   way = address.get("way") === "up" ? "up" : "down";
   const [x, y, span] = ["x", "y", "span"].map((name) => Number.parseFloat(address.get(name) ?? ""));
   if ([x, y, span].every(Number.isFinite)) atlas?.camera.moveTo({ x, y, span });
-  else if (picked.length) atlas?.camera.moveTo(atlas.camera.viewOf(atlas.ellipses[picked[0]], 1.2));
+  else if (picked.length) atlas?.camera.moveTo(viewOfPicked(atlas));
   show();
 }
 

@@ -210,17 +210,18 @@ function write({ both, logEta, terms, gradients, logReach }) {
   const empty = ["f", "g"]
     .filter((_, side) => roomOf(both[side], logEta) <= 0)
     .map((name) => `; ${name} is empty`);
+  const why = roomOf(both[0], logEta) <= 0 ? ". An empty set is inside anything" : "";
   find("verdict", HTMLElement).textContent =
-    `f is ${logReach <= 0 ? "" : "not "}inside g${empty.join("")}`;
+    `f is ${logReach <= 0 ? "" : "not "}inside g${empty.join("")}${why}`;
   const reach = empty.length ? "" : `. Eq. 2's log_reach is ${short(logReach)}`;
   find("level-text", HTMLElement).textContent = `log eta is ${short(logEta)}${reach}`;
   /** @type {(name: string, read: (one: Tilted) => number) => string[]} */
   const by = (name, read) => [name, ...gradients.map((one) => short(read(one)))];
   find("numbers", HTMLElement).replaceChildren(
     table([
-      ["In nats", "KL(f ‖ g)", "KL(g ‖ f)"],
+      ["Half of", "KL(f ‖ g)", "KL(g ‖ f)"],
       ...Object.keys(terms[0]).map((name) => [name, ...terms.map((each) => short(each[name]))]),
-      ["total", ...terms.map((each) => element("b", {}, short(total(each))))],
+      ["KL, in nats", ...terms.map((each) => element("b", {}, short(total(each))))],
     ]),
     element("h3", {}, "The gradient of KL(f ‖ g)"),
     table([

@@ -2,7 +2,7 @@
 
 import { PALETTE } from "./colours.js";
 import { counted, element, find, freshPen, note } from "./dom.js";
-import { ellipseOf, reachOf, trace } from "./ellipses.js";
+import { boxAround, ellipseOf, trace } from "./ellipses.js";
 import { Hierarchy } from "./hierarchy.js";
 import { Labels } from "./labels.js";
 import { GAMMA, gaussianOf, MARGIN, STEPS, Training } from "./training.js";
@@ -89,15 +89,12 @@ export class Watching {
     const ellipses = training.weights
       .map(gaussianOf)
       .map(({ mu, factor }) => ellipseOf(mu, factor, 4));
-    const [[left, right], [low, high]] = /** @type {const} */ (["x", "y"]).map((axis, i) => [
-      Math.min(...ellipses.map((each) => each[axis] - reachOf(each)[i])),
-      Math.max(...ellipses.map((each) => each[axis] + reachOf(each)[i])),
-    ]);
+    const box = boxAround(ellipses);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    const scale = 0.88 * Math.min(width / (right - left), height / (high - low));
+    const scale = 0.44 * Math.min(width / box.long, height / box.short);
     const shown = ellipses.map(({ x, y, long, short, cos, sin }) => ({
-      x: width / 2 + (x - (left + right) / 2) * scale,
-      y: height / 2 - (y - (low + high) / 2) * scale,
+      x: width / 2 + (x - box.x) * scale,
+      y: height / 2 - (y - box.y) * scale,
       long: long * scale,
       short: short * scale,
       cos,
