@@ -14,7 +14,7 @@ import { Labels } from "./labels.js";
 /** @typedef {{ concept: number, ellipse: Ellipse }} Shown In pixels. */
 
 // How many ellipses and labels are drawn while the view moves, and then once it rests.
-const MOVING = { ellipses: 900, labels: 45 };
+const MOVING = { ellipses: 600, labels: 45 };
 const RESTING = { ellipses: 30_000, labels: 400 };
 const REST = 140; // milliseconds
 const TRUNK = 0.13; // a concept whose radius is this share of the view is grey
@@ -73,7 +73,7 @@ export class Atlas {
     this.around = [];
     for (let at = 0; at < this.order.length && this.shown.length < most; at++) {
       const long = circles[3 * at + 2];
-      if (long * scale < 0.7 || Math.abs(circles[3 * at] - view.x) > across + long) continue;
+      if (long * scale < 1 || Math.abs(circles[3 * at] - view.x) > across + long) continue;
       if (Math.abs(circles[3 * at + 1] - view.y) > down + long) continue;
       const concept = this.order[at];
       const ellipse = camera.onScreen(this.ellipses[concept]);
@@ -106,8 +106,14 @@ export class Atlas {
     }
     for (const { concept, ellipse } of this.shown) {
       if (ellipse.long * ellipse.short > covered) continue;
-      trace(pen, ellipse);
       pen.fillStyle = fillOf(concept);
+      if (ellipse.long < 2) {
+        // A speck's shape cannot be seen, and a square of its area is far quicker to draw.
+        const side = Math.sqrt(Math.PI * ellipse.long * ellipse.short);
+        pen.fillRect(ellipse.x - side / 2, ellipse.y - side / 2, side, side);
+        continue;
+      }
+      trace(pen, ellipse);
       pen.fill();
     }
     // Outlines come after all the fills, so that both sides of an overlap can be seen.

@@ -36,8 +36,8 @@ export function pointOf({ x, y, long, short, cos, sin }, angle, radius = 1) {
 
 /** Half the sides of the box around it. @type {(ellipse: Ellipse) => Vector} */
 export const reachOf = ({ long, short, cos, sin }) => [
-  Math.hypot(long * cos, short * sin),
-  Math.hypot(long * sin, short * cos),
+  Math.sqrt((long * cos) ** 2 + (short * sin) ** 2),
+  Math.sqrt((long * sin) ** 2 + (short * cos) ** 2),
 ];
 
 /** The box around some, as the upright ellipse that fills it. @type {(some: Ellipse[]) => Ellipse} */
