@@ -46,7 +46,7 @@ EXPERIMENTS = {
     "prediction": Experiment(leads.prediction, "held-out pairs and missing edges", "30 s"),
     "link-prediction": Experiment(link_prediction, "F1 beside cones", "3 min", "Ganea's splits"),
     "reconstruction": Experiment(reconstruction, "mean rank and MAP on WordNet", "3 min"),
-    "families": Experiment(families, "four kinds of covariance", "12 min", "Ganea's splits"),
+    "families": Experiment(families, "four kinds of covariance", "8 min", "Ganea's splits"),
     "plane": Experiment(plane, "what a tilt buys in two dimensions", "1 min"),
     "hyperlex": Experiment(graded_entailment, "the preset for entailment", "1 min", "HyperLex"),
     "synthetic": Experiment(slides.synthetic, "a small tree, by each energy", "10 s", draws=True),
