@@ -13,6 +13,8 @@ from doe_np.densities.tilted.base import LEAN_RATE
 from doe_np.densities.tilted.full import Full
 from doe_np.densities.tilted.low_rank import LowRank
 from doe_np.learning.gradcheck import central_differences, examine
+from doe_np.learning.minibatch import Objective, loss_and_gradient
+from doe_np.learning.more_losses import ratio_loss
 from doe_np.learning.nested import shape_loss
 from doe_np.learning.nested_tilted import on_own_axes, tilted_clearance
 
@@ -171,6 +173,18 @@ def test_the_way_back_to_the_weights(kind, unit_means, rng):
     expected = central_differences(loss, weights)
     np.testing.assert_allclose(family.gradient(weights, d_tables), expected, atol=1e-7)
     np.testing.assert_allclose(family.weights_of(densities)[:, 3:], weights[:, 3:])
+
+
+@each_family
+def test_the_whole_chain_from_the_loss_to_the_weights(kind, rng):
+    family, pairs = FAMILIES[kind](3, True), rng.integers(5, size=(12, 2))
+    objective = Objective(family, family.kl, functools.partial(ratio_loss, gamma=2.0, margin=3.0))
+    weights, source = leaning(family, 5, rng), np.arange(6)
+    chain = functools.partial(
+        loss_and_gradient, objective, pairs=pairs[np.diff(pairs)[:, 0] != 0], source=source
+    )
+    expected = central_differences(lambda moved: chain(moved)[0], weights)
+    np.testing.assert_allclose(chain(weights)[1], expected, atol=1e-6)
 
 
 @each_family

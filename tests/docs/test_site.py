@@ -46,7 +46,9 @@ def test_every_page_opens_with_its_mathematics_and_asks_nothing_of_the_network(p
             assert tab.locator("article mjx-container").count() == count, page
             assert not tab.locator("mjx-merror").count() and "$`" not in tab.inner_text("article")
         tab.goto((site / "docs/tutorial/03-containment.html").as_uri())
-        assert "inside g" in tab.frame_locator("iframe").locator("#verdict").inner_text()
+        tab.locator("iframe").scroll_into_view_if_needed()
+        tab.frame_locator("iframe").get_by_text("f is not inside g").wait_for()
+        assert tab.frame_locator("iframe").locator("#own").is_hidden()
         tab.goto(f"{(site / 'search.html').as_uri()}?q=mahalanobis")
         tab.locator("ul.search a", has_text="The KL divergence").first.wait_for()
     assert faults == []

@@ -20,8 +20,8 @@ from doe_np.machine.grouping import distinct
 EVERY_FAMILY = pytest.mark.parametrize(
     "family",
     [
-        pytest.param(make(3, unit_means), id=f"{name}-{unit_means}")
-        for name, make in FAMILIES.items()
+        pytest.param(FAMILIES[name](3, unit_means), id=f"{name}-{unit_means}")
+        for name in ("diagonal", "spherical", "none")  # test_tilted.py has the others
         for unit_means in (True, False)
     ],
 )
