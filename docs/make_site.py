@@ -29,7 +29,7 @@ CODE_OR_LINK = re.compile(r"^```.*?^```|\[([^\]\n]*)\]\(([^)#:\s]+)(#[^)]*)?\)",
 LANGUAGES = {".py": "python", ".yml": "yaml"}
 # A chapter asks for one half of the playground with a comment.
 PLAYGROUND = re.compile(r"<!-- playground: (\w+) -->")
-FRAME = r'<iframe class="playground" title="The playground" src="../../playground.html?only=\1"></iframe>'
+FRAME = r'<iframe title="The playground" src="../../playground.html?only=\1"></iframe>'
 MARK = ".buildinfo"  # which Sphinx leaves in a site
 
 
