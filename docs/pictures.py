@@ -1,6 +1,7 @@
 """Redraw every picture in the docs, or only those that are named.
 
-All take about five minutes. The last, `phrases`, trains on Wikipedia, and may download it.
+All take about five minutes, and `atlas` needs Chromium. The last, `phrases`, trains on
+Wikipedia, and may download it.
 """
 
 import io
