@@ -46,7 +46,7 @@ def labels(tab):
 
 @pytest.mark.parametrize("width", [1100, 360])
 def test_from_entity_down_to_one_breed_with_no_labels_that_overlap(atlas, visit, width):
-    assert atlas[1].stat().st_size < 4.2e6
+    assert atlas[1].stat().st_size < 4e6
     tab = visit(atlas[1], width=width)
     assert "entity.n.01" in labels(tab) and "dog.n.01" not in labels(tab)
     for word in ("organism", "mammal", "dog", "poodle"):
