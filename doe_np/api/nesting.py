@@ -3,8 +3,7 @@
 import numpy as np
 
 from doe_np.api.presets import PRESETS
-from doe_np.atlas.gaussians import densities_of
-from doe_np.atlas.layout import Layout
+from doe_np.atlas.gaussians import nested_densities
 from doe_np.densities.divergence import Densities
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.learning.nested import MOST_CONCEPTS
@@ -29,9 +28,8 @@ def constructed(hierarchy: Hierarchy, settings: Settings, seed: int, progress: b
             f"above {MOST_CONCEPTS} concepts the nested preset constructs its ellipses in the "
             f"plane, and trains nothing; leave out {hindrance}"
         )
-    may_tilt, rng = settings.variances == "full", np.random.default_rng(seed)
-    layout = Layout(hierarchy, may_tilt, rng, "nesting" if progress else None)
-    return densities_of(layout, settings.log_eta, may_tilt)
+    may_tilt, label = settings.variances == "full", "nesting" if progress else None
+    return nested_densities(hierarchy, settings.log_eta, may_tilt=may_tilt, seed=seed, label=label)
 
 
 def exact_if_possible(

@@ -12,13 +12,17 @@ import numpy as np
 
 from doe_np.atlas.layout import Layout
 from doe_np.densities.divergence import Densities
+from doe_np.graph.hierarchy import Hierarchy
 from doe_np.support.arrays import Floats
 
 HALF_WIDTH = 100.0  # of the page, unless eta is too high for any Gaussian to spread so far
 
 
-def densities_of(layout: Layout, log_eta: float, may_tilt: bool) -> Densities:
+def nested_densities(
+    hierarchy: Hierarchy, log_eta: float, *, may_tilt: bool, seed: int, label: str | None
+) -> Densities:
     """The full family's tables, or else the diagonal's. They are float64."""
+    layout = Layout(hierarchy, may_tilt, np.random.default_rng(seed), label)
     scale = np.exp(min(np.log(HALF_WIDTH), -(log_eta + 4) / 2))
     centres, axes = scale * layout.centres[: layout.page], scale * layout.axes[: layout.page]
     room = room_for(np.pi * np.abs(np.linalg.det(axes)), log_eta)

@@ -111,9 +111,8 @@ class Layout:
         for sign, side in sides.items():
             ends[sign] = [overlap / 2 + rims[-sign][-1]]
             for concept, rim in zip(side, rims[sign], strict=True):
-                least = (
-                    2 * self.gap * (ends[sign][-1] + overlap + rim)
-                )  # or the gap would take it all
+                # With any less room than this, the gap would take it all.
+                least = 2 * self.gap * (ends[sign][-1] + overlap + rim)
                 ends[sign].append(ends[sign][-1] + least + lengths[concept])
         scale, middle = 2 / (ends[1][-1] + ends[-1][-1]), (ends[1][-1] - ends[-1][-1]) / 2
         stretch = np.linalg.norm(frame[:, 0]) / np.linalg.norm(frame[:, 1])

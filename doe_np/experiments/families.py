@@ -27,12 +27,9 @@ def families(sweep: Sweep) -> Report:
         _described(settings) | {"reconstruction MAP": precision}
         for settings, precision in zip(grid, _precisions(sweep, grid), strict=True)
     ]
+    choices = [("link-prediction-small", one) for one in CONTENDERS]
     for share, split in splits.items():
-        size, count = len(split.train), int(split.train.max()) + 1
-        choices = [one | {"closure": False} for one in CONTENDERS]
-        grid = [choose_settings("link-prediction-small", size, one, count) for one in choices]
-        judge = partial(link_prediction.judge, split=split)
-        results = sweep.each(judge, grid, f"ganea {share}", ["validation", "f1"])
+        results = link_prediction.scores_on(sweep, share, split, choices)
         for row, runs in zip(rows, results, strict=True):
             row[f"{share}%, validation"] = percent([run["validation"] for run in runs])
             row[f"{share}%, test"] = percent([run["f1"] for run in runs])

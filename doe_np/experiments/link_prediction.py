@@ -49,14 +49,22 @@ def load_split(share: int) -> Split:
     return Split(load_pairs(f"train_{share}percent"), *held_out)
 
 
+def scores_on(
+    sweep: Sweep, share: int, split: Split, choices: list[tuple[str, dict[str, Any]]]
+) -> list[list[Scores]]:
+    """For each preset with some settings on top, each seed's scores."""
+    size, count = len(split.train), int(split.train.max()) + 1
+    grid = [
+        choose_settings(preset, size, own | {"closure": False}, count) for preset, own in choices
+    ]
+    return sweep.each(partial(judge, split=split), grid, f"ganea {share}", ["validation", "f1"])
+
+
 def link_prediction(sweep: Sweep) -> Report:
     sizes = {preset: family_of(TASKS[preset]) for preset in PRESETS}
     rows = [_row(f"doe-np, {preset}", one.dim, one.width) for preset, one in sizes.items()]
     for share in SHARES:
-        split = load_split(share)
-        size, count = len(split.train), int(split.train.max()) + 1
-        grid = [choose_settings(preset, size, {"closure": False}, count) for preset in PRESETS]
-        results = sweep.each(partial(judge, split=split), grid, f"ganea {share}", ["f1"])
+        results = scores_on(sweep, share, load_split(share), [(preset, {}) for preset in PRESETS])
         for row, runs in zip(rows, results, strict=True):
             row[f"{share}%"] = percent([run["f1"] for run in runs])
     for method, figures in PUBLISHED.items():

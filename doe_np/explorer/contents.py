@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from doe_np.atlas.gaussians import densities_of
-from doe_np.atlas.layout import Layout
+from doe_np.atlas.gaussians import nested_densities
 from doe_np.explorer.page import Page, make_page
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.support.arrays import Floats
@@ -39,14 +38,15 @@ def explorer(hierarchy: Hierarchy, tables: dict[str, Floats], rule: Rule, is_tex
         picture = "level sets"
     else:
         picture = "map"
-        layout = Layout(hierarchy, True, np.random.default_rng(0), "mapping")
-        arrays["map_means"], arrays["map_cholesky"] = densities_of(layout, MAP_LOG_ETA, True)
-    facts: dict[str, Any] = {
+        places = nested_densities(hierarchy, MAP_LOG_ETA, may_tilt=True, seed=0, label="mapping")
+        arrays["map_means"], arrays["map_cholesky"] = places
+    facts = {
         "names": hierarchy.names,
         "aliases": hierarchy.naming.aliases,
         "picture": picture,
+        "rule": rule._asdict(),
+        "mapLogEta": MAP_LOG_ETA,
     }
-    facts |= {"rule": rule._asdict(), "mapLogEta": MAP_LOG_ETA}
     packed = {name: _packed_array(array) for name, array in arrays.items()}
     return make_page("explore", {"facts": _packed(json.dumps(facts).encode()), "arrays": packed})
 

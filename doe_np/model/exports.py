@@ -14,7 +14,7 @@ from doe_np.explorer.page import Page
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.naming import Naming
 from doe_np.model.hierarchy_settings import is_own
-from doe_np.model.settings import Settings
+from doe_np.model.settings import Settings, named_divergence
 from doe_np.support.arrays import Floats
 from doe_np.support.checks import one_of
 from doe_np.support.errors import InputError, InputWarning
@@ -42,13 +42,12 @@ def page(
     threshold: float | None,
     is_text: bool,
 ) -> Page:
-    divergence = settings.get("divergence", "kl")
+    divergence, parameter = named_divergence(settings)
     if is_own(divergence) or is_own(settings.variances):
         raise InputError(
             "a page works out the model's answers itself, and cannot run a divergence or a family "
             "of your own; export it as CSV, or draw it with doe_np.plots"
         )
-    parameter = settings.get("alpha" if divergence == "renyi" else "log_eta")
     return explorer(hierarchy, tables, Rule(divergence, parameter, threshold), is_text)
 
 

@@ -24,13 +24,13 @@ from doe_np.model.origins import Constructed, FromHierarchy, FromText, Origin
 from doe_np.model.settings import Settings, family_of, scorer_of
 from doe_np.scoring import suggestions
 from doe_np.scoring.reports import Explanation, Scores, fit_report
-from doe_np.scoring.scorer import CONCEPTS_AT_ONCE, Scorer, parts
+from doe_np.scoring.scorer import CONCEPTS_AT_ONCE, Scorer
 from doe_np.scoring.thresholds import best_threshold, f1
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.checks import real_number, whole_number
 from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike, check_writable
-from doe_np.support.memory import check_memory
+from doe_np.support.memory import check_memory, parts
 
 Ranking = dict[str, float]  # concepts, best first, each with the divergence that ranks it
 FEWEST_NEIGHBOURS = 10  # so that a shorter list of them is the start of the usual one

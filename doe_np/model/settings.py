@@ -69,12 +69,19 @@ def family_of(settings: Settings) -> Family:
     return FAMILIES[settings.variances](settings.dim, settings.get("unit_means", False), *rank)
 
 
-def divergence_of(settings: Settings) -> Divergence:
-    """Text has no such setting. Whatever its energy it answers by KL, which has a direction."""
+def named_divergence(settings: Settings) -> tuple[Any, float | None]:
+    """The setting, with its alpha or log_eta.
+
+    Text has no such setting. Whatever its energy it answers by KL, which has a direction.
+    """
     named = settings.get("divergence", "kl")
+    return named, settings.get("alpha" if named == "renyi" else "log_eta")
+
+
+def divergence_of(settings: Settings) -> Divergence:
+    named, parameter = named_divergence(settings)
     if isinstance(named, Divergence):
         return named
-    parameter = settings.get("alpha" if named == "renyi" else "log_eta")
     return family_of(settings).divergence(named, parameter)
 
 

@@ -22,10 +22,8 @@ def survey_of_nesting(
     from scipy.spatial import KDTree
 
     densities, count = chosen(scorer.densities, slice(None)), len(scorer.everyone)
-    centres, (axes, degrees) = (
-        densities[0],
-        scorer.family.ellipses(densities, np.arange(2), log_eta),
-    )
+    centres = densities[0]
+    axes, degrees = scorer.family.ellipses(densities, np.arange(2), log_eta)
     tree, turns = KDTree(centres), np.exp(-1j * np.radians(degrees))
     points, truth = centres @ [1, 1j], PairSet(true_pairs, count)
     nearby = tree.query_ball_point(centres, axes.max(axis=1), return_length=True)
@@ -44,4 +42,5 @@ def survey_of_nesting(
 
 
 def _scored(scorer: Scorer, pairs: Ints) -> Scored:
+    """`of_pairs` would make a level set for each pair, where this makes one for each concept."""
     return Scored(pairs, scorer.divergence.values(scorer.family.batch(pairs, scorer.densities)))

@@ -12,9 +12,10 @@ from doe_np.densities.divergence import Densities, Divergence, Terms
 from doe_np.densities.family import Family, chosen
 from doe_np.scoring.products import Side, sides_for
 from doe_np.support.arrays import Floats, Ints
+from doe_np.support.memory import parts
 
 # These bound the memory that a long list of questions takes.
-PAIRS_AT_ONCE, CONCEPTS_AT_ONCE, NUMBERS_AT_ONCE = 20_000, 4096, 4_000_000
+PAIRS_AT_ONCE, CONCEPTS_AT_ONCE = 20_000, 4096
 # How many pairs a sampled survey scores. A kernel is some ten times slower than the product.
 MOST_BY_PRODUCT, MOST_BY_KERNEL, FEWEST_SAMPLED = 100_000_000, 36_000_000, 300
 
@@ -89,9 +90,3 @@ class Scorer:
             pairs = np.column_stack([f, len(specifics) + g])
             values[places] = self.divergence.values(batch._replace(pairs=pairs))
         return values.reshape(len(specifics), len(generals))
-
-
-def parts(count: int, most: int, width: int) -> list[slice]:
-    """Runs of at most `most` things, and shorter ones if each thing is very many numbers."""
-    length = max(min(most, NUMBERS_AT_ONCE // width), 1)
-    return [slice(start, start + length) for start in range(0, count, length)]

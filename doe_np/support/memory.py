@@ -1,16 +1,24 @@
-"""Refusing now what the system would otherwise kill later, with no message."""
+"""Keeping within memory: doing long work in parts, and refusing what cannot fit."""
 
 import os
 from contextlib import suppress
 
 from doe_np.support.errors import InputError
 
+NUMBERS_AT_ONCE = 4_000_000
+
 
 def check_memory(needed: float, what: str, advice: str) -> None:
-    """`needed` is in bytes."""
+    """Refuse now what the system would kill later, with no message. `needed` is in bytes."""
     with suppress(AttributeError, OSError):  # Windows does not say
         if needed > (memory := os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")) > 0:
             raise InputError(
                 f"{what} needs about {needed / 1e9:,.0f} GB, and this machine has "
                 f"{memory / 1e9:.0f}; {advice}"
             )
+
+
+def parts(count: int, most: int, width: int = 1) -> list[slice]:
+    """Runs of at most `most` things, and shorter ones if each thing is very many numbers."""
+    length = max(min(most, NUMBERS_AT_ONCE // width), 1)
+    return [slice(start, start + length) for start in range(0, count, length)]

@@ -15,6 +15,7 @@ from doe_np.densities.family import chosen
 from doe_np.densities.gaussians import LOG_2PI
 from doe_np.densities.tilted.triangles import log_volume_of
 from doe_np.support.arrays import Floats
+from doe_np.support.memory import parts
 
 NUMBERS_AT_ONCE = 2_000_000  # in a stack of matrices, which bounds the memory that many pairs take
 POINT = 1e-12  # the room of an empty set's stand-in
@@ -64,27 +65,24 @@ class Measure(NamedTuple):
 
 
 def as_divergence(measure: Measure, family: Factored, log_eta: float) -> Divergence:
-    at_once = max(NUMBERS_AT_ONCE // family.dim**2, 1)
-
-    def parts(count: int) -> list[slice]:
-        return [slice(start, start + at_once) for start in range(0, count, at_once)]
+    at_once = NUMBERS_AT_ONCE // family.dim**2
 
     def terms(*blocks: Floats) -> Terms:
         flat = tuple(block.reshape(-1, block.shape[-1]) for block in blocks)
         values, sides = np.empty(len(flat[0])), (flat[: len(flat) // 2], flat[len(flat) // 2 :])
-        for part in parts(len(values)):
+        for part in parts(len(values), at_once):
             f, g = (level_sets(family, chosen(side, part), log_eta) for side in sides)
             values[part] = measure.value(f, g)
         return {measure.term: values.reshape(blocks[0].shape[:-1])}
 
     def forward(batch: Any, out: Floats) -> None:
         sets = level_sets(family, chosen(batch.densities, slice(None)), log_eta)
-        for part in parts(len(out)):
+        for part in parts(len(out), at_once):
             out[part] = measure.value(*map(sets.at, batch.pairs[part].T))
 
     def backward(batch: Any, upstream: Floats, d_mu: Floats, *d_tables: Floats) -> None:
         sets = level_sets(family, chosen(batch.densities, slice(None)), log_eta)
-        for part in parts(len(upstream)):
+        for part in parts(len(upstream), at_once):
             sides, scale = batch.pairs[part].T, upstream[part, None]
             by_offset, *by_covariances = measure.gradients(*map(sets.at, sides))
             d_mu[part, 0], d_mu[part, 1] = scale * by_offset, scale * -by_offset

@@ -1,6 +1,7 @@
 // What part of the plane is in view, and how mouse, touch and keyboard move it.
 
-import { boxAround, reachOf } from "./ellipses.js";
+import { boxAround, inPixels, reachOf } from "./ellipses.js";
+import { within } from "./matrices.js";
 
 /** @import { Ellipse } from "./ellipses.js" */
 /** @typedef {{ x: number, y: number, span: number }} View The span is across the shorter side. */
@@ -41,23 +42,23 @@ export class Camera {
     return { x: ellipse.x, y: ellipse.y, span: span || 1 };
   }
 
-  /** In pixels, where y runs down. @param {Ellipse} ellipse @returns {Ellipse} */
-  onScreen({ x, y, long, short, cos, sin }) {
-    const { scale, view } = this;
-    const across = this.width / 2 + (x - view.x) * scale;
-    const down = this.height / 2 - (y - view.y) * scale;
-    return { x: across, y: down, long: long * scale, short: short * scale, cos, sin: -sin };
+  /** @param {Ellipse} ellipse */
+  onScreen(ellipse) {
+    return inPixels(ellipse, this.view, this.scale, this.width, this.height);
+  }
+
+  /** As near to it as zooming may go. @param {number} span */
+  allowedSpan(span) {
+    return within(span, this.leastSpan, this.viewOf(this.whole, 2).span);
   }
 
   /** @param {View} view */
   moveTo({ x, y, span }) {
     const { whole } = this;
-    /** @type {(value: number, least: number, most: number) => number} */
-    const within = (value, least, most) => Math.min(Math.max(value, least), most);
     this.view = {
       x: within(x, whole.x - whole.long, whole.x + whole.long),
       y: within(y, whole.y - whole.short, whole.y + whole.short),
-      span: within(span, this.leastSpan, this.viewOf(whole, 2).span),
+      span: this.allowedSpan(span),
     };
     this.onMove();
   }
@@ -67,8 +68,7 @@ export class Camera {
   nudge(factor, dx = 0, dy = 0, px = this.width / 2, py = this.height / 2) {
     cancelAnimationFrame(this.flight);
     const { x, y, span } = this.view;
-    const most = this.viewOf(this.whole, 2).span;
-    const zoom = span / Math.min(Math.max(span / factor, this.leastSpan), most);
+    const zoom = span / this.allowedSpan(span / factor);
     const [across, down] = [px - this.width / 2, py - this.height / 2];
     this.moveTo({
       x: x + (across - (across + dx) / zoom) / this.scale,

@@ -28,7 +28,7 @@ const AT_THE_LIMIT = 1e-8;
 export const total = (terms) => sum(Object.values(terms));
 
 /** @type {(one: Gaussian) => Matrix} */
-const factorOf = (one) =>
+export const factorOf = (one) =>
   "factor" in one ? one.factor : diagonal(one.logVar.map((each) => Math.exp(each / 2)));
 
 /** @type {(one: Gaussian) => number} */

@@ -54,6 +54,14 @@ export function boxAround(some) {
   return { x: left + long, y: low + short, long, short, cos: 1, sin: 0 };
 }
 
+/** On a canvas of this size, whose middle shows `middle`, and where y runs down.
+ * @type {(ellipse: Ellipse, middle: { x: number, y: number }, scale: number, width: number, height: number) => Ellipse} */
+export function inPixels({ x, y, long, short, cos, sin }, middle, scale, width, height) {
+  const across = width / 2 + (x - middle.x) * scale;
+  const down = height / 2 - (y - middle.y) * scale;
+  return { x: across, y: down, long: long * scale, short: short * scale, cos, sin: -sin };
+}
+
 /** Begin a path along an ellipse that is in pixels.
  * @type {(pen: CanvasRenderingContext2D, ellipse: Ellipse) => void} */
 export function trace(pen, ellipse) {

@@ -10,6 +10,9 @@ export function times(count, make) {
   return made;
 }
 
+/** @type {(value: number, least: number, most: number) => number} */
+export const within = (value, least, most) => Math.min(Math.max(value, least), most);
+
 /** @type {(numbers: Vector) => number} */
 export const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 

@@ -1,6 +1,6 @@
 // A model's Gaussians, and its answers. No answer looks at the hierarchy.
 
-import { logVolumeOf, roomOf, termsOf, total } from "./divergences.js";
+import { factorOf, logVolumeOf, roomOf, termsOf, total } from "./divergences.js";
 import { ellipseOf } from "./ellipses.js";
 import { Hierarchy } from "./hierarchy.js";
 import { cholesky, diagonal, dot, times } from "./matrices.js";
@@ -81,9 +81,7 @@ export class Model {
     const logEta = isMap ? facts.mapLogEta : Number(this.rule.parameter);
     return times(this.count, (concept) => {
       const one = gaussianIn(tables, concept, 2);
-      const factor =
-        "factor" in one ? one.factor : diagonal(one.logVar.map((each) => Math.exp(each / 2)));
-      return ellipseOf(one.mu, factor, roomOf(one, logEta));
+      return ellipseOf(one.mu, factorOf(one), roomOf(one, logEta));
     });
   }
 }

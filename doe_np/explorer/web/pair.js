@@ -3,8 +3,8 @@
 import { BLUE, INK, RED } from "./colours.js";
 import { kl, klGradients, logReach, roomOf, total } from "./divergences.js";
 import { element, find, freshPen, table } from "./dom.js";
-import { ellipseOf, trace } from "./ellipses.js";
-import { dot, minus } from "./matrices.js";
+import { ellipseOf, inPixels, trace } from "./ellipses.js";
+import { dot, minus, within } from "./matrices.js";
 
 /** @import { Tilted } from "./divergences.js" */
 /** @import { Vector } from "./matrices.js" */
@@ -12,9 +12,6 @@ import { dot, minus } from "./matrices.js";
 
 const [ACROSS, DOWN] = [6, 4.5]; // half the plane that is shown
 const [NARROWEST, WIDEST, GRIP] = [0.15, 4, 24]; // deviations, and pixels
-
-/** @type {(value: number, least: number, most: number) => number} */
-const within = (value, least, most) => Math.min(Math.max(value, least), most);
 
 /** From the centre to each of its two squares. @type {(shape: Shape) => Vector[]} */
 function armsOf({ deviations: [one, other], angle }) {
@@ -144,14 +141,7 @@ export class TwoGaussians {
       const ellipse = ellipseOf(one.mu, one.factor, roomOf(one, numbers.logEta));
       const [[x, y], ...squares] = handles.slice(3 * side, 3 * side + 3);
       const colour = side ? RED : BLUE;
-      trace(pen, {
-        x,
-        y,
-        long: ellipse.long * scale,
-        short: ellipse.short * scale,
-        cos: ellipse.cos,
-        sin: -ellipse.sin,
-      });
+      trace(pen, inPixels(ellipse, { x: 0, y: 0 }, scale, 2 * ACROSS * scale, 2 * DOWN * scale));
       pen.fillStyle = `${colour}22`;
       pen.strokeStyle = colour;
       pen.lineWidth = 2;

@@ -7,7 +7,8 @@ import { times } from "./matrices.js";
 /** @import { Tilted } from "./divergences.js" */
 /** @import { Matrix, Vector } from "./matrices.js" */
 
-export const [STEPS, RATE, GAMMA, MARGIN] = [900, 0.06, 2, 12];
+const [RATE, GAMMA, MARGIN] = [0.06, 2, 12];
+export const [STEPS, THRESHOLD] = [900, GAMMA + MARGIN / 2];
 const [LEAN_RATE, BETA1, BETA2, EPSILON] = [0.125, 0.9, 0.999, 1e-8];
 const TRUE_WEIGHT = 3; // a true pair counts for more, since there are far fewer of them
 
@@ -49,7 +50,7 @@ export class Training {
     for (const pair of pairs.filter(([f, g]) => f !== g)) {
       const [f, g] = pair.map((concept) => gaussians[concept]);
       const [isTrue, divergence] = [this.isA[pair[0]][pair[1]], total(kl(f, g))];
-      if (divergence <= GAMMA + MARGIN / 2 !== isTrue) wrong.push(pair);
+      if (divergence <= THRESHOLD !== isTrue) wrong.push(pair);
       const upstream = isTrue ? TRUE_WEIGHT : -1;
       const excess = upstream * (divergence - (isTrue ? GAMMA : GAMMA + MARGIN));
       if (excess <= 0) continue;

@@ -2,10 +2,10 @@
 
 import { PALETTE } from "./colours.js";
 import { counted, element, find, freshPen, note } from "./dom.js";
-import { boxAround, ellipseOf, trace } from "./ellipses.js";
+import { boxAround, ellipseOf, inPixels, trace } from "./ellipses.js";
 import { Hierarchy } from "./hierarchy.js";
 import { Labels } from "./labels.js";
-import { GAMMA, gaussianOf, MARGIN, STEPS, Training } from "./training.js";
+import { gaussianOf, STEPS, THRESHOLD, Training } from "./training.js";
 
 const MOST = 30; // concepts
 
@@ -92,14 +92,7 @@ export class Watching {
     const box = boxAround(ellipses);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     const scale = 0.44 * Math.min(width / box.long, height / box.short);
-    const shown = ellipses.map(({ x, y, long, short, cos, sin }) => ({
-      x: width / 2 + (x - box.x) * scale,
-      y: height / 2 - (y - box.y) * scale,
-      long: long * scale,
-      short: short * scale,
-      cos,
-      sin: -sin,
-    }));
+    const shown = ellipses.map((ellipse) => inPixels(ellipse, box, scale, width, height));
     pen.lineWidth = 1.5;
     shown.forEach((ellipse, concept) => {
       trace(pen, ellipse);
@@ -138,7 +131,7 @@ export class Watching {
       element("b", {}, `${pairs - wrong.length} of ${pairs} pairs are right.`),
       note(
         [
-          `It says yes up to a KL of ${GAMMA + MARGIN / 2}.`,
+          `It says yes up to a KL of ${THRESHOLD}.`,
           ...mistakes,
           "Each run starts somewhere new.",
         ].join(" "),
