@@ -1,6 +1,5 @@
 """Commands that ask a model something. A list is lines of TAB-separated cells, with no header."""
 
-import csv
 import sys
 from collections.abc import Callable, Iterable
 
@@ -10,18 +9,17 @@ from doe_np.api.pairs import ScoredPair, score_pairs
 from doe_np.graph.naming import on_one_line
 from doe_np.model.loading import load
 from doe_np.model.model import Model
-from doe_np.model.origins import FromText
-from doe_np.support.spreadsheets import as_text_cell
+from doe_np.support.spreadsheets import as_text_cell, csv_text
 
 model_argument = click.argument("model_file", metavar="MODEL")
+threshold_option = click.option(
+    "--threshold", type=float, help="Say yes up to this divergence. [default: the model's own]"
+)
 
 
-def _load_to_judge(model_file: str) -> Model:
-    """For questions that depend on the threshold, which text alone gives nothing to fit to."""
+def _load(model_file: str, threshold: float | None) -> Model:
     model = load(model_file)
-    if isinstance(model._origin, FromText) and model.settings.order_rate is None:
-        click.echo("This model learnt from text: yes means unusually close, and no more.", err=True)
-    return model
+    return model if threshold is None else model.with_threshold(threshold)
 
 
 def pair_command(name: str) -> Callable[[Callable[[Model, str, str], str]], click.Command]:
@@ -32,8 +30,9 @@ def pair_command(name: str) -> Callable[[Callable[[Model, str, str], str]], clic
         @model_argument
         @click.argument("child")
         @click.argument("parent")
-        def command(model_file: str, child: str, parent: str) -> None:
-            model = _load_to_judge(model_file)
+        @threshold_option
+        def command(model_file: str, child: str, parent: str, threshold: float | None) -> None:
+            model = _load(model_file, threshold)
             used = model.explain(child, parent)[:2]
             click.echo(answer(model, *used))
             used = on_one_line(used[0]), on_one_line(used[1])
@@ -85,12 +84,14 @@ def ranking_command(name: str, about: str, top: int | None = None) -> click.Comm
         default=top,
         help=f"How many, whether accepted or not. [default: {top or 'all that is-a accepts'}]",
     )
-    def command(model_file: str, concept: str, top: int | None) -> None:
-        model = load(model_file) if name == "nearest" else _load_to_judge(model_file)
+    def command(
+        model_file: str, concept: str, top: int | None, threshold: float | None = None
+    ) -> None:
+        model = _load(model_file, threshold)
         _say_senses(model, [concept])
         _print(getattr(model, name)(concept, top).items())
 
-    return command
+    return command if top else threshold_option(command)
 
 
 def _print(rows: Iterable[Iterable[str | float]]) -> None:
@@ -103,9 +104,10 @@ def _print(rows: Iterable[Iterable[str | float]]) -> None:
 @click.command("common-ancestors")
 @model_argument
 @click.argument("names", nargs=-1, required=True)
-def common_ancestors(model_file: str, names: tuple[str, ...]) -> None:
+@threshold_option
+def common_ancestors(model_file: str, names: tuple[str, ...], threshold: float | None) -> None:
     """The most specific concepts of which all of NAMES are kinds."""
-    model = _load_to_judge(model_file)
+    model = _load(model_file, threshold)
     _say_senses(model, names)
     _print([name] for name in model.common_ancestors(*names))
 
@@ -141,15 +143,14 @@ def suggest(model_file: str, names: tuple[str, ...], top: int) -> None:
 @click.argument("pairs")
 @click.option("--skip-unknown", is_flag=True, help="Leave a row blank if a name is unknown.")
 @click.option("--encoding", metavar="NAME", help="Such as cp852. UTF-8 and UTF-16 need none.")
-def score(model_file: str, pairs: str, skip_unknown: bool, encoding: str | None) -> None:
+@threshold_option
+def score(
+    model_file: str, pairs: str, skip_unknown: bool, encoding: str | None, threshold: float | None
+) -> None:
     """Answer every row of the file PAIRS, a child and a parent. Prints CSV."""
-    rows = score_pairs(
-        _load_to_judge(model_file), pairs, skip_unknown=skip_unknown, encoding=encoding
-    )
-    table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(ScoredPair._fields[:-1])
-    for row in rows:
-        table.writerow(map(_cell, row[:-1]))
+    model = _load(model_file, threshold)
+    rows = score_pairs(model, pairs, skip_unknown=skip_unknown, encoding=encoding)
+    sys.stdout.write(csv_text([ScoredPair._fields[:-1], *(map(_cell, row[:-1]) for row in rows)]))
 
 
 def _cell(value: object) -> str:

@@ -48,14 +48,15 @@ class Containment:
 
 @dataclass(frozen=True)
 class Undecided:
-    """For Gaussians that came with nothing to fit a threshold to. They can rank, and no more."""
+    """For Gaussians from text alone or from arrays, with no true pairs to fit a threshold to."""
 
     threshold = log_eta = None
 
     def limit(self) -> float:
         raise InputError(
-            "this model has no threshold, so it cannot say yes or no; from Python, give "
-            "model.with_threshold a number or some labelled pairs"
+            "this model has no threshold, so it can rank, but cannot say yes or no. Ask for the "
+            "best few with --top, or pass --threshold; from Python, give model.with_threshold a "
+            "number or some labelled pairs"
         )
 
     def moved_to(self, threshold: float) -> Decision:

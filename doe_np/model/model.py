@@ -79,7 +79,7 @@ class Model:
 
     @property
     def threshold(self) -> float | None:
-        """`is_a` says yes at or below this divergence. Only `from_arrays` can leave it None."""
+        """`is_a` says yes at or below this divergence. None, if it knew no true pairs."""
         return self._decision.threshold
 
     @property

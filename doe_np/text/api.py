@@ -8,17 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from doe_np.densities.formulas import kl
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.training_pairs import true_pairs
 from doe_np.graph.vocabulary import vocabulary
 from doe_np.machine.threads import usable
-from doe_np.model.decisions import Threshold
+from doe_np.model.decisions import decision_for
 from doe_np.model.model import Model
 from doe_np.model.origins import FromText
 from doe_np.model.settings import Settings
 from doe_np.model.text_settings import ORDER_DEFAULTS, TEXT_DEFAULTS
-from doe_np.support.arrays import Floats, Ints
+from doe_np.support.arrays import Ints
 from doe_np.support.checks import one_of, truth_value, whole_number
 from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike
@@ -32,7 +31,6 @@ PRESETS = {"large": {"dim": 128, "negatives": 6, "margin": 3.0, "variance_rate":
 # A short text is read more often, until about this many words have been read.
 ENOUGH_WORDS, MOST_EPOCHS = {None: 5_000_000, "large": 140_000_000}, 30
 FEW_WORDS = 100_000
-SHARE_ACCEPTED, PAIRS_SAMPLED = 0.01, 20_000
 
 
 def train(
@@ -117,17 +115,9 @@ def train_on_corpus(
     means -= means.mean(axis=0, dtype=float)  # no divergence changes, and cosines gain an origin
     del table
     words = vocabulary([corpus.words[concept] for concept in order])
-    rng = np.random.default_rng(seed)
-    if pairs is None:
-        threshold = _threshold(means, log_variances, rng)
-    else:
+    threshold = None  # text alone has no true pairs to fit one to
+    if pairs is not None:
+        rng = np.random.default_rng(seed)
         threshold = fitted_threshold(means, log_variances, np.argsort(order)[pairs], settings, rng)
-    densities, counts = (means, log_variances), corpus.counts[order]
-    return Model(words, settings, densities, Threshold(threshold), losses, FromText(counts))
-
-
-def _threshold(mu: Floats, log_var: Floats, rng: np.random.Generator) -> float:
-    """Text alone has no true pairs to fit one to, so this accepts a set share of random pairs."""
-    f = rng.integers(len(mu), size=PAIRS_SAMPLED)
-    g = (f + rng.integers(1, len(mu), PAIRS_SAMPLED)) % len(mu)
-    return float(np.quantile(kl(mu[f], log_var[f], mu[g], log_var[g]), SHARE_ACCEPTED))
+    densities, decision = (means, log_variances), decision_for(settings, threshold)
+    return Model(words, settings, densities, decision, losses, FromText(corpus.counts[order]))
