@@ -94,11 +94,6 @@ def check(
     wanted = chosen(which)
     handout.require_exercises(folder)
     options = runner.Options(seed, None if debug else seconds, jit, rerun, draw=len(wanted) == 1)
-    # A folder from version 0.1 lacks the later exercises, and is not to fail for that.
-    for exercise in [each for each in wanted if not each.in_every_folder]:
-        if str(exercise.number) not in which and not (folder / exercise.file).exists():
-            click.echo(f"{exercise.file} is not here. To add it: doe-np exercises start .")
-            wanted.remove(exercise)
     passed = 0
     for exercise in wanted:
         if exercise.number == 9 and jit is not False and len(wanted) == 1:
@@ -107,11 +102,11 @@ def check(
         click.echo(in_words(result))
         if result.picture:
             click.echo(f"Saved {result.picture}")
+        if result.status == MISSING:
+            click.echo(f"There is no {exercise.file} here. For a new one: doe-np exercises start .")
         passed += result.passed
     if len(wanted) > 1:
         click.echo(f"{passed} of {len(wanted)} passed.")
-    elif result.status == MISSING:
-        click.echo(f"There is no {exercise.file} here. For a new one: doe-np exercises start .")
     elif result.status in (WRONG, NOT_STARTED):
         click.echo(
             f"Edit {exercise.file}. If you are stuck: doe-np exercises hint {exercise.number}"
@@ -217,11 +212,21 @@ def grade(
 @click.option("-o", "--output", metavar="FILE", default="autograder.zip", show_default=True)
 @seeded
 @timed
-def gradescope(which: tuple[str, ...], output: str, seed: int, seconds: float) -> None:
+@click.option(
+    "--timeout",
+    "minutes",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    help="The autograder's timeout on Gradescope, in minutes. Grading ends before it.",
+)
+def gradescope(
+    which: tuple[str, ...], output: str, seed: int, seconds: float, minutes: int
+) -> None:
     """Write an autograder to upload to Gradescope, for these exercises or else 1 to 14."""
     from doe_np.exercises.marking.gradescope import write_bundle
 
     wanted = chosen(which)
-    write_bundle(output, wanted, runner.Options(seed, seconds, rerun=True, persists=True))
+    write_bundle(output, wanted, runner.Options(seed, seconds, rerun=True, persists=True), minutes)
     points = sum(part.points for each in wanted for part in each.checks.PARTS)
     click.echo(f"Saved {output}. On Gradescope, set the autograder's points to {points}.")

@@ -21,7 +21,6 @@ class Exercise(NamedTuple):
     group: str
     minutes: int
     compiles: bool = False  # the rest run as plain Python, where errors point at a line
-    in_every_folder: bool = True  # version 0.1 handed out folders without the later ones
 
     @property
     def file(self) -> str:
@@ -51,9 +50,9 @@ EXERCISES = [
     Exercise(10, "new_divergence", "A new divergence", "homework", 90),
     Exercise(11, "containment", "Is KL containment?", "homework", 60),
     Exercise(12, "audit", "Audit a claim", "homework", 150, compiles=True),
-    Exercise(13, "loop", "The training loop", "lab2", 15, in_every_folder=False),
-    Exercise(14, "variant", "Gradients of your own", "homework", 120, in_every_folder=False),
-    Exercise(15, "tilt", "Tilt the ellipses", "extra", 60, in_every_folder=False),
+    Exercise(13, "loop", "The training loop", "lab2", 15),
+    Exercise(14, "variant", "Gradients of your own", "homework", 120),
+    Exercise(15, "tilt", "Tilt the ellipses", "extra", 60),
 ]
 WORDS = [*(str(each.number) for each in EXERCISES), *GROUPS]
 

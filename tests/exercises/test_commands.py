@@ -119,12 +119,12 @@ def test_one_thread_cannot_show_a_race_and_says_so(run, monkeypatch):
     assert "race not tested" in " ".join(run("check 9").stdout.split())
 
 
-def test_a_folder_from_before_exercises_13_and_14_still_passes(run, monkeypatch):
+def test_a_group_with_a_missing_file_does_not_pass(run, monkeypatch):
     monkeypatch.setattr("doe_np.cli.exercises.chosen", lambda words: chosen(["7", "13"]))
     Path("ex13_loop.py").unlink()
     result = run("check lab2")
-    assert result.exit_code == 0 and "ex13_loop.py is not here" in result.stdout
-    assert run("check 7 13").exit_code == 1
+    assert result.exit_code == 1 and "1 of 2 passed" in result.stdout
+    assert "There is no ex13_loop.py here" in result.stdout
 
 
 def test_training_takes_the_pieces_that_pass_and_stands_in_for_the_rest(run, altered):

@@ -42,16 +42,19 @@ python3 -c 'from doe_np.exercises.marking.gradescope import run; run()'
 """
 
 
-def write_bundle(path: PathLike, exercises: Sequence[Exercise], options: Options) -> None:
+def write_bundle(
+    path: PathLike, exercises: Sequence[Exercise], options: Options, minutes: int
+) -> None:
     """It carries this very copy of the package, and so marks as `grade` does here."""
     needs = [each for each in metadata.requires("doe-np") or [] if "extra ==" not in each]
     numbers = [str(each.number) for each in exercises]
     version = metadata.version("doe-np")
+    settings = {"exercises": numbers, "options": options._asdict(), "minutes": minutes}
     texts = {
         "setup.sh": SETUP,
         "run_autograder": RUN,
         "requirements.txt": "\n".join(needs) + "\n",
-        "settings.json": json.dumps({"exercises": numbers, "options": options._asdict()}, indent=1),
+        "settings.json": json.dumps(settings, indent=1),
         # This is how Python finds the version of a package.
         f"doe_np-{version}.dist-info/METADATA": f"Name: doe-np\nVersion: {version}\n",
     }
