@@ -61,6 +61,11 @@ EXPERIMENTS = {
     "placement": Experiment(placement, "new terms, in four splits", "1 min", "the splits"),
     "upkeep": Experiment(upkeep, "new and misplaced products", "1 min", "Google's taxonomy"),
 }
+# These train through `Sweep.each`, which can send its runs to a cluster.
+FOR_A_CLUSTER = (
+    *("table1", "table3", "table4", "table5", "table6", "figure5", "figure6", "figure7"),
+    *("honest", "link-prediction", "reconstruction", "families", "plane", "hyperlex"),
+)
 
 
 def catalogue() -> Report:

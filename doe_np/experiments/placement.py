@@ -83,8 +83,6 @@ def upkeep(sweep: Sweep) -> Report:
 
 def _encoders(sweep: Sweep) -> tuple[list[str], list[str]]:
     """Those that can be had here, and a note on any that cannot."""
-    if sweep.cluster is not None:
-        raise InputError("placers are trained on this machine, so leave out --cluster")
     try:
         encoder_for("sentences", progress=False)
     except InputError as error:

@@ -1,10 +1,10 @@
 """Many training runs on WordNet, side by side, each kept as it ends so that a sweep can resume.
 
-Runs go through joblib: in processes on this machine, or on a Dask cluster. Only the process that
-asks reads and writes files, so a cluster's workers need nothing but this package.
+Runs go to joblib's processes on this machine, or to a Dask cluster. Only the process that asks
+reads and writes files, so a cluster needs nothing but this package.
 """
 
-import contextlib
+import asyncio
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from doe_np.api.runs import trained_scorer
 from doe_np.data.wordnet import load_wordnet
 from doe_np.experiments import hyperlex
 from doe_np.experiments.held_out import train_on_split
-from doe_np.experiments.kept import place_for, recall
+from doe_np.experiments.kept import PACKAGE, code_digest, place_for, recall
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.splits import PROTOCOLS, make_split
 from doe_np.model.file import plain_settings
@@ -30,6 +30,8 @@ from doe_np.support.files import written_atomically
 from doe_np.support.progress import progress_bar
 
 Scores = dict[str, float]
+CLUSTER_SECONDS = 10  # to wait for a scheduler, or for a worker when it has none
+INSTALL = "install the same doe-np as here on the scheduler and on every worker"
 
 
 class Run(NamedTuple):
@@ -94,12 +96,8 @@ class Sweep:
         if waiting:
             places = list(waiting)
             label = f"training ({len(found) - len(waiting)} runs were kept from before)"
-            tasks = [joblib.delayed(_score)(*item, judge) for item in enumerate(waiting.values())]
-            with (
-                self._parallel(len(tasks)) as parallel,
-                progress_bar(label if self.progress else None, len(tasks), "run") as bar,
-            ):
-                for number, scores in parallel(tasks):
+            with progress_bar(label if self.progress else None, len(waiting), "run") as bar:
+                for number, scores in self._as_they_end(list(waiting.values()), judge):
                     with written_atomically(path := places[number]) as file:
                         file.write(json.dumps(scores).encode())
                     found[path] = scores
@@ -107,25 +105,66 @@ class Sweep:
         ordered = [found[path] or {} for path in paths]
         return [ordered[start : start + self.seeds] for start in range(0, len(runs), self.seeds)]
 
-    @contextlib.contextmanager
-    def _parallel(self, tasks: int) -> Iterator[joblib.Parallel]:
-        options = {"return_as": "generator_unordered", "batch_size": 1}
-        if self.cluster is None:
-            yield joblib.Parallel(min(self.jobs or joblib.cpu_count(), tasks), **options)
-            return
-        with _dask_client(self.cluster), joblib.parallel_config(backend="dask"):
-            yield joblib.Parallel(-1, **options)
+    def _as_they_end(
+        self, runs: list[Run], judge: Callable[[Run], Scores]
+    ) -> Iterator[tuple[int, Scores]]:
+        """Yield each run's position and scores, in the order in which the runs end."""
+        if self.cluster is not None:
+            return _on_cluster(self.cluster, runs, judge)
+        jobs = min(self.jobs or joblib.cpu_count(), len(runs))
+        parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
+        return parallel(joblib.delayed(_score)(*item, judge) for item in enumerate(runs))
 
 
-def _dask_client(address: str) -> Any:
+def _on_cluster(
+    address: str, runs: list[Run], judge: Callable[[Run], Scores]
+) -> Iterator[tuple[int, Scores]]:
+    # joblib's Dask backend would hide the cluster's errors, and pass over a cluster of one thread.
     try:
-        from distributed import Client
+        from distributed import Client, wait
     except ImportError:
         raise InputError("a cluster needs Dask: pip install '.[cluster]' in doe-np") from None
     try:
-        return Client(address, timeout=10)
+        client = Client(address, timeout=CLUSTER_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        _check_installed("the scheduler", client.run_on_scheduler)
+        _check_installed("a worker", client.run)
+        # Runs are sent before the wait, since an adaptive cluster starts workers only for work.
+        score = partial(_score_with_same_code, _code_here(), judge=judge)
+        futures = client.map(score, range(len(runs)), runs, pure=False)
+        while futures:
+            try:
+                client.wait_for_workers(1, timeout=CLUSTER_SECONDS)
+            except asyncio.TimeoutError:
+                raise InputError(
+                    f"--cluster has no workers; start one with: dask worker {address}"
+                ) from None
+            try:
+                ended, futures = wait(futures, CLUSTER_SECONDS, return_when="FIRST_COMPLETED")
+            except asyncio.TimeoutError:
+                continue  # to look again for workers, since Dask would wait for ever if all died
+            yield from (future.result() for future in ended)
+
+
+def _check_installed(where: str, run_there: Callable[[Callable[[], str]], object]) -> None:
+    try:
+        run_there(_code_here)
+    except Exception as error:  # Dask passes on a worker's ImportError as a plain Exception
+        raise InputError(f"{where} of --cluster cannot load doe-np ({error}); {INSTALL}") from None
+
+
+def _code_here() -> str:
+    return code_digest(PACKAGE)
+
+
+def _score_with_same_code(
+    digest: str, number: int, run: Run, judge: Callable[[Run], Scores]
+) -> tuple[int, Scores]:
+    if digest != _code_here():  # the scores would be kept as those of the client's code
+        raise InputError(f"a worker of --cluster has another version of doe-np; {INSTALL}")
+    return _score(number, run, judge)
 
 
 def _score(number: int, run: Run, judge: Callable[[Run], Scores]) -> tuple[int, Scores]:

@@ -30,8 +30,6 @@ def word_models(
 
     `true_pairs` are of the corpus's words, and are put in order as a hierarchy's would be.
     """
-    if sweep.cluster is not None:
-        raise InputError("text is trained on this machine, so leave out --cluster")
     files, corpus = corpus_files(sweep), None
     stamps = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime) for path in files]
     with contextlib.ExitStack() as stack:

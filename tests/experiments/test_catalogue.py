@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 import doe_np as doe
 from doe_np.api.presets import PAPER_KL
 from doe_np.experiments import hyperlex, tables, train_and_test
-from doe_np.experiments.catalogue import EXPERIMENTS
+from doe_np.experiments.catalogue import EXPERIMENTS, FOR_A_CLUSTER
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Sweep
 
@@ -140,7 +140,10 @@ def test_runs_and_reports(name, monkeypatch, brief_training):
     loads = []
     monkeypatch.setattr(hyperlex, "load_ratings", lambda: loads.append(1) or RATINGS)
     monkeypatch.setattr(hyperlex, "load_test_pairs", lambda: {one[:2] for one in RATINGS[::2]})
+    sweeps, each = [], Sweep.each
+    monkeypatch.setattr(Sweep, "each", lambda *given: sweeps.append(1) or each(*given))
     report = EXPERIMENTS[name].run(SWEEP)
+    assert bool(sweeps) == (name in FOR_A_CLUSTER)
     assert len(json.loads(report.as_json())["rows"]) == ROWS[name]
     assert report.as_text().isascii()
     assert bool(loads) == (EXPERIMENTS[name].needs == "HyperLex")
