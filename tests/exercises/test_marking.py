@@ -199,7 +199,37 @@ def test_two_students_with_one_id_are_flagged(run, tmp_path):
         assert row["student id"] == "s1" and "2 submissions have the id s1" in row["to review"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the bundle is for Gradescope's Linux")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the bundle is for Linux")
+
+
+def autograde(root):
+    """Run the bundle in root/source. This Python stands in for the one that setup.sh would make."""
+    Path(shutil.copy(root / "source" / "run_autograder", root)).chmod(0o755)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path}
+    subprocess.run(
+        "./run_autograder", cwd=root, env=environment, check=True, start_new_session=True
+    )
+    return json.loads((root / "results" / "results.json").read_text())
+
+
+@on_linux
+def test_an_autograder_that_runs_out_of_time_has_the_most_points_that_it_could(
+    run, altered, tmp_path
+):
+    run("gradescope 2 11 -o bundle.zip")
+    shutil.unpack_archive("bundle.zip", source := tmp_path / "autograder" / "source")
+    assert "\ntimeout 540 " in (source / "run_autograder").read_text()
+    (submission := source.with_name("submission")).mkdir()
+    shutil.copy("ex11_containment.py", submission)
+    # In place of waiting, the answer sends the signal that `timeout` would.
+    shutil.copy(altered(2, "import os, signal; os.killpg(0, signal.SIGTERM)"), submission)
+    results = autograde(source.parent)
+    assert results["score"] == 12 and "2: not checked" in results["output"]
+    assert "was stopped" in results["tests"][0]["output"]
+
+
+@on_linux
 def test_the_gradescope_bundle_unpacks_and_runs(run, altered, tmp_path):
     assert "points to 37" in run("gradescope 4 14 --seed 9 -o bundle.zip").stdout
     root = tmp_path / "autograder"
@@ -212,18 +242,15 @@ def test_the_gradescope_bundle_unpacks_and_runs(run, altered, tmp_path):
     subprocess.run(["bash", "-n", root / "source" / "setup.sh"], check=True)
     assert "numba>=" in (root / "source" / "requirements.txt").read_text()
 
-    Path(shutil.copy(root / "source" / "run_autograder", root)).chmod(0o755)
     (root / "submission").mkdir()
     shutil.copy(altered(4, ("(mu_g - mu_f)", "(mu_f - mu_g)")), root / "submission")
     shutil.copy("ex14_variant.py", root / "submission" / "ex14_variant (1).py")
     (root / "submission_metadata.json").write_text('{"users": [{"email": "s1@example.com"}]}')
-    # This Python stands in for the one that setup.sh would make. The package is the bundle's.
+    # This shows that the package is the bundle's.
     with (root / "source" / "doe_np" / "exercises" / "checks" / "variant.py").open("a") as file:
         file.write('\nPARTS[0] = PARTS[0]._replace(check=lambda answers: WHOSE + "bundled")\n')
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(["./run_autograder"], cwd=root, env=os.environ | {"PATH": path}, check=True)
 
-    results = json.loads((root / "results" / "results.json").read_text())
+    results = autograde(root)
     assert results["score"] == sum(test["score"] for test in results["tests"]) == 36
     assert sum(test["max_score"] for test in results["tests"]) == 37
     (failed,) = [test for test in results["tests"] if test["status"] == "failed"]

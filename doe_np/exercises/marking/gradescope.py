@@ -2,6 +2,9 @@
 
 Gradescope unpacks the bundle into /autograder/source, and runs setup.sh once. For each student it
 fills /autograder/submission, runs run_autograder, and reads /autograder/results/results.json.
+
+An autograder that reaches Gradescope's timeout scores 0, whatever it has written. So ours stops
+itself sooner, and keeps results.json current for that moment.
 """
 
 import json
@@ -17,9 +20,12 @@ from doe_np.exercises.marking.grading import Grade, grade, student_id
 from doe_np.exercises.marking.submissions import Submission
 from doe_np.exercises.runner import Options
 from doe_np.exercises.verdicts import PASSED
+from doe_np.support.checks import whole_number
 from doe_np.support.files import PathLike, make_folder, written_atomically
 
 PACKAGE = Path(__file__).parents[2]
+MOST_MINUTES = 40  # the longest timeout that Gradescope allows
+SHARE_OF_TIMEOUT = 0.9  # the rest is for Gradescope's own work, before and after
 SETUP = """\
 #!/usr/bin/env bash
 # Gradescope's own harness uses the system's Python, so ours gets an environment to itself.
@@ -38,21 +44,27 @@ RUN = """\
 set -euo pipefail
 [ -d submission ] || cd "$(dirname "$0")"
 export PATH="$PWD/source/venv/bin:$PATH" PYTHONPATH="$PWD/source"
-python3 -c 'from doe_np.exercises.marking.gradescope import run; run()'
+# If this is stopped, the results so far stand.
+timeout {seconds} python3 -c 'from doe_np.exercises.marking.gradescope import run; run()' ||
+  [ -f results/results.json ]
 """
 
 
 def write_bundle(
     path: PathLike, exercises: Sequence[Exercise], options: Options, minutes: int
 ) -> None:
-    """It carries this very copy of the package, and so marks as `grade` does here."""
+    """Write the bundle, for an assignment whose timeout is `minutes`.
+
+    It carries this very copy of the package, and so marks as `grade` does here.
+    """
+    seconds = round(SHARE_OF_TIMEOUT * 60 * whole_number("--timeout", minutes, 1, MOST_MINUTES))
     needs = [each for each in metadata.requires("doe-np") or [] if "extra ==" not in each]
     numbers = [str(each.number) for each in exercises]
     version = metadata.version("doe-np")
-    settings = {"exercises": numbers, "options": options._asdict(), "minutes": minutes}
+    settings = {"exercises": numbers, "options": options._asdict()}
     texts = {
         "setup.sh": SETUP,
-        "run_autograder": RUN,
+        "run_autograder": RUN.format(seconds=seconds),
         "requirements.txt": "\n".join(needs) + "\n",
         "settings.json": json.dumps(settings, indent=1),
         # This is how Python finds the version of a package.
@@ -75,13 +87,16 @@ def write_bundle(
 def run() -> None:
     """Grade the submission in the working folder, which is /autograder."""
     start, settings = time.monotonic(), json.loads(Path("source/settings.json").read_bytes())
-    submission = Submission("submission", [Path("submission")])
-    graded = grade(submission, chosen(settings["exercises"]), Options(**settings["options"]))
-    results = _results(graded, graded["flags"] + _flags_of_identity(graded))
-    results["execution_time"] = round(time.monotonic() - start)
     make_folder(Path("results"))
-    with written_atomically("results/results.json") as file:
-        file.write(json.dumps(results, indent=1).encode())
+
+    def save(graded: Grade) -> None:
+        results = _results(graded, graded["flags"] + _flags_of_identity(graded))
+        results["execution_time"] = round(time.monotonic() - start)
+        with written_atomically("results/results.json") as file:
+            file.write(json.dumps(results, indent=1).encode())
+
+    submission = Submission("submission", [Path("submission")])
+    save(grade(submission, chosen(settings["exercises"]), Options(**settings["options"]), save))
 
 
 def _flags_of_identity(graded: Grade) -> list[str]:

@@ -5,7 +5,8 @@ import io
 import json
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,12 @@ from doe_np.exercises.catalogue import Exercise
 from doe_np.exercises.checks.variant import WHOSE
 from doe_np.exercises.marking.submissions import Submission, copy_of, files_for
 from doe_np.exercises.runner import Options, check
-from doe_np.exercises.verdicts import MISSING, NOT_STARTED, PASSED, Result, Verdict
+from doe_np.exercises.verdicts import MISSING, NOT_STARTED, PASSED, SKIPPED, Result, Verdict
 from doe_np.support.files import written_atomically
 from doe_np.support.spreadsheets import as_text_cell
 
 Grade = dict[str, Any]
+UNCHECKED = Verdict(SKIPPED, "Grading was stopped before this was checked. Does a loop never end?")
 
 
 def grade_all(
@@ -32,30 +34,57 @@ def grade_all(
     return Parallel(jobs or -1, prefer="threads", return_as="generator")(work)
 
 
-def grade(submission: Submission, exercises: Sequence[Exercise], options: Options) -> Grade:
-    problem, flags = None, []
-    results = {
-        each: Result(each, [Verdict(MISSING)] * len(each.checks.PARTS)) for each in exercises
-    }
+def grade(
+    submission: Submission,
+    exercises: Sequence[Exercise],
+    options: Options,
+    on_progress: Callable[[Grade], None] = lambda so_far: None,
+) -> Grade:
+    """Grade one submission. `on_progress` gets the grade so far: first, and after each exercise."""
+    results = {each: _alike(each, UNCHECKED) for each in exercises}
+    flags = {each: [f"{each.number}: not checked"] for each in exercises}
+    on_progress(_summary(submission, results, flags))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         try:
             chosen = files_for(exercises, copy_of(submission, Path(scratch) / "copy"))
-            for exercise, (path, doubts) in chosen.items():
-                if path:
-                    results[exercise] = check(exercise, path, options)
-                flags += doubts + _flags(results[exercise])
+            # In this order, being stopped costs a student the fewest points.
+            for each in sorted(exercises, key=_points_for_its_time, reverse=True):
+                path, doubts = chosen[each]
+                result = check(each, path, options) if path else _alike(each, Verdict(MISSING))
+                results[each], flags[each] = result, doubts + _flags(result)
+                on_progress(_summary(submission, results, flags))
         except Exception as error:  # whatever one submission does, the others are still graded
-            problem = str(error) or repr(error)
+            for each in exercises:
+                if UNCHECKED in results[each].verdicts:
+                    results[each], flags[each] = _alike(each, Verdict(MISSING)), []
+            return _summary(submission, results, flags, problem=str(error) or repr(error))
+    return _summary(submission, results, flags)
+
+
+def _alike(exercise: Exercise, verdict: Verdict) -> Result:
+    """Return a result with this verdict for every part."""
+    return Result(exercise, [verdict] * len(exercise.checks.PARTS))
+
+
+def _points_for_its_time(exercise: Exercise) -> float:
+    parts = exercise.checks.PARTS
+    return sum(part.points for part in parts) / sum(part.patience for part in parts)
+
+
+def _summary(
+    submission: Submission,
+    results: dict[Exercise, Result],
+    flags: dict[Exercise, list[str]],
+    problem: str | None = None,
+) -> Grade:
     checks: list[dict[str, Any]] = [
         {"exercise": each.number, "check": part.name, "possible": part.points}
         | {"points": part.points * (status == PASSED), "status": status, "message": message}
-        for each in exercises
-        for part, (status, message, _) in zip(
-            each.checks.PARTS, results[each].verdicts, strict=True
-        )
+        for each, result in results.items()
+        for part, (status, message, _) in zip(each.checks.PARTS, result.verdicts, strict=True)
     ]
     totals = {name: sum(one[name] for one in checks) for name in ("points", "possible")}
-    review = {"problem": problem, "flags": list(dict.fromkeys(flags))}
+    review = {"problem": problem, "flags": list(dict.fromkeys(chain(*flags.values())))}
     return {"submission": submission.name, **totals, **review, "checks": checks}
 
 
