@@ -1,11 +1,12 @@
 """Data sets that are not ours to ship. Each is pinned to a commit and checked by its sha256.
 
 A file is looked for under $DOE_NP_DATA, then in the user's cache. Failing both, pooch downloads
-it, and it is kept in the cache.
+it, trying again if that fails, and it is kept in the cache.
 """
 
 import gzip
 import hashlib
+import io
 import os
 import sys
 import tempfile
@@ -17,6 +18,8 @@ from typing import NamedTuple
 from doe_np.support.errors import InputError
 from doe_np.support.files import cache_folder, make_folder, written_atomically
 from doe_np.support.progress import progress_bar
+
+RETRIES = 3  # for each file. pooch waits 1, 2 and 3 seconds before them
 
 
 class Source(NamedTuple):
@@ -69,25 +72,23 @@ def _found(source: Source) -> tuple[Path, bytes]:
 def _download(source: Source) -> bytes:
     import pooch  # which is slow to import, and seldom needed
 
-    content, parts = bytearray(), source.parts or ("",)
-    unzip = source.member and pooch.Unzip([source.member])
-    # Our checksums are of the content, and not of an archive or a part, so pooch is given none.
-    # It would log advice to add one.
-    logger = pooch.get_logger()
-    logger.addFilter(quiet := lambda record: False)
+    urls = {part: source.url + part for part in source.parts} or {"whole": source.url}
+    content, logger = bytearray(), pooch.get_logger()
+    logger.addFilter(quiet := lambda record: False)  # it would name a temporary file for each part
     try:
         with (
             tempfile.TemporaryDirectory() as folder,
-            progress_bar("downloading" if source.parts else None, len(parts), "file") as bar,
+            progress_bar("downloading" if source.parts else None, len(urls), "file") as bar,
         ):
-            for part in parts:
-                found = pooch.retrieve(source.url + part, None, path=folder, processor=unzip)
-                if not found:
-                    raise KeyError(source.member)
-                content += Path(found[0] if unzip else found).read_bytes()
+            # Our checksums are of the content, and not of an archive or a part, so pooch has none.
+            files = pooch.Pooch(folder, "", dict.fromkeys(urls), urls, retry_if_failed=RETRIES)
+            for name in urls:
+                content += Path(files.fetch(name)).read_bytes()
                 bar.update()
     finally:
         logger.removeFilter(quiet)
+    if source.member:
+        return zipfile.ZipFile(io.BytesIO(content)).read(source.member)
     return bytes(content)
 
 

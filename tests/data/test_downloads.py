@@ -4,6 +4,7 @@ import http.server
 import threading
 import zipfile
 from functools import partial
+from unittest import mock
 
 import pytest
 
@@ -20,6 +21,11 @@ SOURCE = Source(
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("DOE_NP_DATA", str(tmp_path))
     (tmp_path / "set").mkdir()
+
+
+@pytest.fixture(autouse=True)
+def no_wait_before_a_retry(monkeypatch):
+    monkeypatch.setattr("pooch.core.time", mock.Mock())
 
 
 @pytest.fixture
@@ -50,7 +56,7 @@ def test_the_users_folder_comes_first_and_is_checked(tmp_path):
 def test_a_download_is_cached(web, capfd):
     assert fetch(source := zipped(web, b"ok")) == b"ok"
     (web[0] / "a.zip").unlink()
-    assert fetch(source) == b"ok" and "known_hash" not in capfd.readouterr().err
+    assert fetch(source) == b"ok" and "Downloading file" not in capfd.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -60,6 +66,20 @@ def test_a_wrong_download_is_not_kept(web, content, member, cause):
     with pytest.raises(doe.InputError, match=cause):
         fetch(zipped(web, content, member))
     assert not cache_folder().exists()
+
+
+def test_a_download_that_is_refused_and_then_cut_short_is_tried_again(web, monkeypatch):
+    def refuse(handler):
+        handler.send_error(503)
+
+    def cut_short(handler):
+        with handler.send_head() as file:
+            handler.wfile.write(file.read(9))
+
+    server = http.server.SimpleHTTPRequestHandler
+    replies = iter([refuse, cut_short, server.do_GET])
+    monkeypatch.setattr(server, "do_GET", lambda handler: next(replies)(handler))
+    assert fetch(zipped(web, b"ok")) == b"ok"
 
 
 def test_with_no_network_it_says_what_to_put_where(tmp_path):
