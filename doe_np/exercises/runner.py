@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from doe_np.exercises.catalogue import Exercise
 from doe_np.exercises.scripts import Script, read_script
 from doe_np.exercises.verdicts import MISSING, SKIPPED, WRONG, Mistake, Result, Verdict
+from doe_np.machine.threads import available
 
 MOST_FATAL = 3  # statements outside any function that hang or end the process
 SECONDS = 10.0  # a part takes a tenth of a second, but a slow laptop may take this to import Numba
@@ -83,6 +84,7 @@ def _run(job: dict[str, Any], exercise: Exercise, options: Options) -> None:
             env=os.environ
             | {
                 "NUMBA_DISABLE_JIT": "0" if jit else "1",
+                "NUMBA_NUM_THREADS": str(available()),  # Numba knows nothing of a CPU quota
                 "PYTHONHASHSEED": "0",
                 "MPLBACKEND": "agg",
             },

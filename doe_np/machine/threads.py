@@ -21,10 +21,15 @@ _blas_lock = threading.RLock()  # the limit is the whole process's
 
 
 def available() -> int:
-    """The cores that this process may use, unless NUMBA_NUM_THREADS says otherwise."""
+    """Return how many cores this process may use, within its container's CPU quota if it has one.
+
+    NUMBA_NUM_THREADS overrides the count.
+    """
     if (asked := os.environ.get("NUMBA_NUM_THREADS", "")).isdecimal():
         return max(int(asked), 1)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    from joblib import cpu_count  # only now, so that `import doe_np` does not wait for it
+
+    return cpu_count()
 
 
 def usable(threads: int | None) -> int:

@@ -1,8 +1,5 @@
 """Keeping within memory: doing long work in parts, and refusing what cannot fit."""
 
-import os
-from contextlib import suppress
-
 from doe_np.support.errors import InputError
 
 NUMBERS_AT_ONCE = 4_000_000
@@ -10,12 +7,13 @@ NUMBERS_AT_ONCE = 4_000_000
 
 def check_memory(needed: float, what: str, advice: str) -> None:
     """Refuse now what the system would kill later, with no message. `needed` is in bytes."""
-    with suppress(AttributeError, OSError):  # Windows does not say
-        if needed > (memory := os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")) > 0:
-            raise InputError(
-                f"{what} needs about {needed / 1e9:,.0f} GB, and this machine has "
-                f"{memory / 1e9:.0f}; {advice}"
-            )
+    import psutil  # only now, so that `import doe_np` does not wait for it
+
+    if needed > (memory := psutil.virtual_memory().total):
+        raise InputError(
+            f"{what} needs about {needed / 1e9:,.0f} GB, and this machine has "
+            f"{memory / 1e9:.0f}; {advice}"
+        )
 
 
 def parts(count: int, most: int, width: int = 1) -> list[slice]:

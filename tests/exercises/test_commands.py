@@ -36,6 +36,7 @@ def test_list_and_hint(run):
         ("grade nowhere", "no file or folder named nowhere"),
         ("grade . lab3", "unknown exercise 'lab3'"),
         ("gradescope -o no/a.zip", "the folder no does not exist"),
+        ("gradescope --timeout 600", "--timeout must be 40 or less"),
         ("variant ' '", "a student id is some text"),
         ("grade .. -o no/grades", "the folder no does not exist"),
     ],
@@ -114,8 +115,9 @@ def test_without_the_compiler_exercise_9_is_not_yet_passed(run):
     assert result.exit_code == 1 and "leave out --no-jit" in result.stdout
 
 
-def test_one_thread_cannot_show_a_race_and_says_so(run, monkeypatch):
-    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
+def test_a_quota_of_one_core_cannot_show_a_race_and_says_so(run, monkeypatch):
+    monkeypatch.delenv("NUMBA_NUM_THREADS", raising=False)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
     assert "race not tested" in " ".join(run("check 9").stdout.split())
 
 

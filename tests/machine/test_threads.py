@@ -7,7 +7,7 @@ import pytest
 
 import doe_np as doe
 from doe_np.machine.relay import Relay
-from doe_np.machine.threads import in_order
+from doe_np.machine.threads import available, in_order, usable
 
 FORKING = """
 import multiprocessing, numba, doe_np as doe
@@ -49,6 +49,14 @@ def test_any_number_of_threads_gives_the_same_bits(animals, preset, monkeypatch)
         shared = doe.train(animals, preset=preset, epochs=2, threads=count, progress=False)
         assert_same_bits(alone, shared)
     assert len(helpers) > 1
+
+
+def test_a_containers_cpu_quota_limits_the_threads(monkeypatch):
+    monkeypatch.delenv("NUMBA_NUM_THREADS", raising=False)
+    monkeypatch.setattr("os.cpu_count", lambda: 64)
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(64), raising=False)
+    monkeypatch.setattr("joblib.externals.loky.backend.context._cpu_count_cgroup", lambda cores: 3)
+    assert (available(), usable(None), usable(8), usable(2)) == (3, 3, 3, 2)
 
 
 def test_two_python_threads_can_train_at_once(animals):
