@@ -33,6 +33,7 @@ CONTENTS = {
         "files",
     ],
     "Look further": ["gradients", "tilted", "results", "paper", "speed", "architecture"],
+    "Upgrade": ["../CHANGELOG"],
 }
 CODE_OR_LINK = re.compile(r"^```.*?^```|\[([^\]\n]*)\]\(([^)#:\s]+)(#[^)]*)?\)", re.S | re.M)
 LANGUAGES = {".py": "python", ".yml": "yaml"}

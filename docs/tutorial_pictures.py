@@ -321,7 +321,8 @@ def speed():
 
 def judging():
     mammals = doe.load_wordnet("mammal.n.01")
-    model = train_and_test(mammals, preset="paper-kl", protocol="honest", epochs=200).model
+    tested = train_and_test(mammals, preset="paper-kl", protocol="honest", epochs=200)
+    model = tested.model.with_threshold(tested.threshold)
     values = np.array([model.divergence(name, model.names) for name in model.names])
     is_true, differ = truth_table(mammals.closure, len(mammals)), ~np.eye(len(mammals), dtype=bool)
     figure, *axes = page("As shares of each kind", "As counts of pairs", sharex=True)

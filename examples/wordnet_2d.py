@@ -1,4 +1,4 @@
-"""Nest WordNet's nouns as ellipses, a few and then all, beside the paper's own training."""
+"""Nest WordNet's nouns as ellipses. Then train on KL, with our defaults and as the paper does."""
 
 import argparse
 import textwrap
@@ -42,21 +42,20 @@ def main(subtree: str | None, synsets: list[str] | None, seed: int, output: str)
     print(f"{fit.recall:.1%} of the true pairs nest, and {fit.wrongly_accepted} of the false.")
     print(f"Saved {page}. Open it in a browser while the rest runs.")
 
-    print("\n3. For comparison, the paper's training: all the nouns, scored by KL.", flush=True)
+    print("\n3. All of them again, trained on KL in 50 dimensions, with no preset.", flush=True)
+    true_pairs = {(few.names[f], few.names[g]) for f, g in few.closure}
+    ask(doe.train(nouns, seed=seed, report=False), questions, true_pairs)
+
+    print("\n4. For comparison, the paper's own training, with some pairs held out.", flush=True)
     # Two dimensions to look at, with the means let off the unit circle, and fifty to believe.
     k = min(20, 82_115 // len(nouns))  # a subtree's epochs are short, so it takes more
     flat = train_and_test(nouns, preset="paper-2d", unit_means=False, epochs=40 * k, seed=seed)
     full = train_and_test(nouns, preset="paper-kl", epochs=20 * k, seed=seed)
     print(f"Held-out accuracy on {full.test_pairs:,} pairs:")
     print(f"  {flat.accuracy:.1%} in 2-D, with free means\n  {full.accuracy:.1%} in 50-D")
-    print(f"The 50-D model accepts a pair if its KL is under {full.model.threshold:.0f}:")
-    true_pairs = {(few.names[f], few.names[g]) for f, g in few.closure}
-    for f, g in questions:
-        accepts = full.model.is_a(f, g)
-        verdict = "accepted" if accepts else "rejected"
-        verdict += ", rightly" if accepts == ((f, g) in true_pairs) else ", wrongly"
-        print(f"  {f} under {g}: KL {full.model.divergence(f, g):.0f}, {verdict}")
-    print("The paper's training has no reversed pairs, so it can accept a pair both ways.")
+    print("Half of that test's pairs are true, and the rest are random. With its threshold:")
+    if ask(full.model.with_threshold(full.threshold), questions, true_pairs):
+        print("That training is never shown a reversed pair, or a near relative. Step 3's is.")
 
     figure = Figure(figsize=(14, 15), layout="constrained")
     top, bottom = figure.subfigures(2, 1, height_ratios=[8.5, 6.5], hspace=0.03)
@@ -64,6 +63,20 @@ def main(subtree: str | None, synsets: list[str] | None, seed: int, output: str)
     draw_comparison(bottom, flat.model, full.model, synsets)
     plots.save_figure(figure, output)
     print(f"\nSaved {output}, and the atlas as {page}")
+
+
+def ask(model: doe.Model, questions: list[tuple[str, str]], truth: set[tuple[str, str]]) -> int:
+    """Print the model's answer to each question, and return how many are wrong."""
+    print(f"It accepts a pair if its KL is under {model.threshold:.0f}.")
+    wrong = 0
+    for f, g in questions:
+        accepts = model.is_a(f, g)
+        is_right = accepts == ((f, g) in truth)
+        verdict = f"{'accepted' if accepts else 'rejected'}, {'rightly' if is_right else 'wrongly'}"
+        print(f"  {f} under {g}: KL {model.divergence(f, g):.0f}, {verdict}")
+        wrong += not is_right
+    print(f"{len(questions) - wrong} of {len(questions)} are right.")
+    return wrong
 
 
 def part_to_draw(nouns: doe.Hierarchy, synsets: list[str] | None) -> doe.Hierarchy:

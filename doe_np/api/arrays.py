@@ -12,6 +12,8 @@ from doe_np.api.runs import LARGEST_LOG_VARIANCE
 from doe_np.densities.divergence import Densities
 from doe_np.densities.tilted.given import cholesky_table
 from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.naming import numbers_first
+from doe_np.graph.ordering import reordered
 from doe_np.graph.training_pairs import checked_hierarchy
 from doe_np.machine.threads import available
 from doe_np.model.decisions import decision_for
@@ -19,7 +21,7 @@ from doe_np.model.model import Model
 from doe_np.model.origins import FromArrays
 from doe_np.model.settings import scorer_of
 from doe_np.scoring.thresholds import threshold_over_all_pairs
-from doe_np.support.arrays import Floats, Ints
+from doe_np.support.arrays import Floats
 from doe_np.support.checks import real_number, truth_value
 from doe_np.support.errors import InputError, InputWarning
 
@@ -48,6 +50,8 @@ def from_arrays(
     densities = (_full if truth_value("full", full) else _diagonal)(mu, log_variances)
     if hierarchy is not None:
         named = _in_order_of(named, checked_hierarchy(hierarchy))
+    if (order := numbers_first(named.names)) is not None:
+        named, densities = reordered(named, order), tuple(table[order] for table in densities)
     pairs = named.closure if len(named.edges) else named.edges  # which are then empty
     own = {"dim": mu.shape[1], "unit_means": False, "variances": "full" if full else "diagonal"}
     settings = choose_settings(None, max(len(pairs), 1), own, len(named))
@@ -107,6 +111,4 @@ def _in_order_of(named: Hierarchy, hierarchy: Hierarchy) -> Hierarchy:
         raise InputError(
             f"{name!r} is in {has} and not in {lacks}; they must have the same concepts"
         )
-    order: Ints = np.array([hierarchy.concept(name) for name in named.names])
-    names, aliases = hierarchy.naming.only(order.tolist())
-    return Hierarchy(names, np.argsort(order)[hierarchy.edges], aliases)
+    return reordered(hierarchy, np.array([hierarchy.concept(name) for name in named.names]))

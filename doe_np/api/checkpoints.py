@@ -4,7 +4,9 @@ import hashlib
 import json
 import time
 import warnings
+import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,38 +18,52 @@ from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike, check_writable, written_atomically
 
 STATE = "optimizer."  # starts the name of each member that the optimiser gave
+FINISHED = b"finished"  # as the archive's comment, which can be set without writing it all again
 WORK_FOR_EACH_SAVE = 20  # so that saving takes at most a twentieth of the time
 
 
 class Checkpoint:
-    """The file at `path`, for the run that `run` describes."""
+    """The file at `path`, for the run that `run` describes.
 
-    def __init__(self, path: PathLike, run: Mapping[str, Any], resume: bool) -> None:
+    An unfinished run is never replaced. If it is this one it goes on, and otherwise we stop.
+    `own_code` is the source of the user's own pieces, or None if that is not known.
+    """
+
+    def __init__(
+        self, path: PathLike, run: Mapping[str, Any], own_code: list[str] | None, resume: bool
+    ) -> None:
         check_writable(path)
-        self.path, self._run, self._resume = Path(path), json.loads(json.dumps(run)), resume
-        self._due = 0.0
+        self.path, self._due, self._goes_on = Path(path), 0.0, False
+        self._run = json.loads(json.dumps({**run, "own code": own_code}))
         if resume and not self.path.exists():
             raise InputError(f"there is nothing to resume: {path} does not exist")
-        if not resume and self.path.exists():
-            self._arrays()  # it is about to be replaced, so it must not be anything else
-            message = f"starting afresh, and replacing {path}; --resume would have gone on from it"
-            warnings.warn(message, InputWarning, stacklevel=3)
+        if self.path.exists():
+            saved = json.loads(self._arrays()["run"].tobytes())  # which refuses any other file
+            with zipfile.ZipFile(self.path) as archive:
+                self._goes_on = resume or archive.comment != FINISHED
+            if self._goes_on and (change := self._change_from(saved, resume)):
+                raise InputError(
+                    f"{path} is the checkpoint of another run: {change}. To finish that one, run "
+                    "it again as it was. To start afresh, delete the checkpoint"
+                )
+
+    def _change_from(self, saved: dict[str, Any], resume: bool) -> str | None:
+        for name, value in self._run.items():
+            if name != "own code" and saved.get(name) != value:
+                if name.startswith("the "):
+                    return f"{name} differs"
+                return f"{name} was {saved.get(name)}, and is now {value}"
+        own_code = self._run["own code"]
+        if not resume and (own_code is None or saved.get("own code") != own_code):
+            return "your own pieces may have changed, unless resume=True says that they have not"
+        return None
 
     def restore(self, optimizer: Optimizer) -> list[float]:
-        """Put `optimizer` as it was, if we are resuming. Returns the finished epochs' losses."""
+        """Put `optimizer` as it was, if the run goes on. Returns the finished epochs' losses."""
         optimizer.state()  # one that cannot be kept is refused now, and not after an epoch
-        if not self._resume:
+        if not self._goes_on:
             return []
         arrays = self._arrays()
-        run = json.loads(arrays["run"].tobytes())
-        for name, value in self._run.items():
-            if run.get(name) != value:
-                change = (
-                    "differs"
-                    if name.startswith("the ")
-                    else f"was {run.get(name)}, and is now {value}"
-                )
-                raise InputError(f"cannot resume from {self.path}: {name} {change}")
         optimizer.restore(
             {
                 name.removeprefix(STATE): array if array.ndim else array.item()
@@ -69,6 +85,12 @@ class Checkpoint:
             self._due = np.inf
         else:
             self._due = start + WORK_FOR_EACH_SAVE * (time.monotonic() - start)
+
+    def mark_finished(self) -> None:
+        """Let a later run replace the file. Its state stays, in case the model is never saved."""
+        if self.path.exists():
+            with suppress(OSError), zipfile.ZipFile(self.path, "a") as archive:
+                archive.comment = FINISHED
 
     def _arrays(self) -> dict[str, np.ndarray]:
         arrays = read_arrays(self.path, "checkpoint")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from doe_np.api.pairs import score_pairs
-from doe_np.api.presets import choose_settings, with_suited_rate
+from doe_np.api.presets import choose_settings, uses_closure, with_suited_rate
 from doe_np.api.runs import trained_scorer
 from doe_np.data.pairs import Pairs
 from doe_np.graph.hierarchy import Hierarchy
@@ -14,7 +14,6 @@ from doe_np.graph.splits import FROM_CLOSURE, FROM_EDGES, make_split
 from doe_np.model.model import Model
 from doe_np.scoring.reports import Scores, tally
 from doe_np.scoring.thresholds import answers, f1, validated
-from doe_np.support.checks import truth_value
 from doe_np.support.errors import InputError
 
 
@@ -59,7 +58,7 @@ def _held_out(
         hierarchy, lent = subject._edged_hierarchy("holding pairs out"), subject.settings
     else:
         hierarchy, lent = subject, None
-    closure = truth_value("closure", settings.get("closure", lent is None or lent.closure))
+    closure = uses_closure(preset, settings, lent)
     train, validation, test = make_split(hierarchy, FROM_CLOSURE if closure else FROM_EDGES, seed)
     if lent is not None and preset is None:
         chosen = with_suited_rate(lent.but(**settings), settings, len(train))

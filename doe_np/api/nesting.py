@@ -32,10 +32,10 @@ def constructed(hierarchy: Hierarchy, settings: Settings, seed: int, progress: b
     return nested_densities(hierarchy, settings.log_eta, may_tilt=may_tilt, seed=seed, label=label)
 
 
-def exact_if_possible(
+def constructed_if_stuck(
     trained: Densities, hierarchy: Hierarchy, settings: Settings, seed: int
-) -> Densities:
-    """Training can get stuck, even on a tree. Then construct, if that gets every pair right."""
+) -> Densities | None:
+    """Return constructed ellipses, if they get every pair right and the trained ones do not."""
 
     def is_exact(densities: Densities) -> bool:
         scorer = scorer_of(settings, densities)
@@ -43,6 +43,6 @@ def exact_if_possible(
         return accepted == 0 and bool(np.all(true.values <= 0))
 
     if why_not_constructed(settings) or is_exact(trained):
-        return trained
+        return None
     built = constructed(hierarchy, settings, seed, progress=False)
-    return built if is_exact(built) else trained
+    return built if is_exact(built) else None

@@ -1,7 +1,6 @@
 """The named choices of settings, and those that suit a hierarchy when none is named."""
 
 import math
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,8 +8,8 @@ from doe_np.densities.gaussians import LOG_2PI
 from doe_np.learning.nested import MOST_CONCEPTS
 from doe_np.model.hierarchy_settings import DEFAULTS, HARD_MIX, is_own
 from doe_np.model.settings import Settings
-from doe_np.support.checks import one_of, whole_number
-from doe_np.support.errors import InputError, InputWarning
+from doe_np.support.checks import one_of, truth_value, whole_number
+from doe_np.support.errors import InputError
 
 
 def paper_kl(margin: float, beta: float, gamma: float, dim: int = 50) -> Settings:
@@ -35,6 +34,7 @@ def paper_kl(margin: float, beta: float, gamma: float, dim: int = 50) -> Setting
 PAPER_KL = paper_kl(2000, 5e-5, 500)
 # Some of its false pairs are true but unlisted, and much longer training would learn them.
 LINK_PREDICTION = DEFAULTS.but(
+    closure=False,
     dim=10,
     unit_means=False,
     beta=3e-6,
@@ -105,11 +105,17 @@ FEW_PAIRS, MANY_PAIRS, LARGE_BATCH = 100_000, 200_000, 2000
 ENOUGH_STEPS = 8000
 # Among very narrow Gaussians no false pair pushes, so each family gathers before any can be fenced
 # off from its kin. That repays many more steps where concepts are crowded, and hurts where they are
-# not. Upright ones gain as much, but `compact` keeps the meaning that it was released with.
+# not.
 NARROW_START, CROWDED_STEPS = {"beta": 1e-14, "batch_size": 500}, 30_000
 CROWDED = 40  # concepts along each axis, if they stood in a grid
 RANK, FULL_DIM = 2, 10  # a pair of full covariances costs d^3, so 50 dimensions would take hours
 PAIRS_FOR_EACH_CONCEPT = 300  # a deep hierarchy shows a concept this many in only a few epochs
+
+
+def uses_closure(preset: str | None, overrides: Mapping[str, Any], lent: Settings | None) -> bool:
+    """Return the `closure` setting. It decides the true pairs, which the others are suited to."""
+    start = (lent or DEFAULTS) if preset is None else PRESETS[one_of("preset", preset, PRESETS)]
+    return truth_value("closure", overrides.get("closure", start.closure))
 
 
 def choose_settings(
@@ -126,20 +132,13 @@ def choose_settings(
             overrides = {"variances": "full", **overrides}
     elif overrides.get("log_eta") is not None or overrides.get("divergence") == "encapsulation":
         raise InputError("to train on level sets at some log_eta, use preset='nested'")
-    if preset in ("link-prediction", "link-prediction-small") and "closure" not in overrides:
-        warnings.warn(
-            f"{preset} was tuned to train on the listed pairs alone, and does badly on all "
-            "that they imply. Pass closure=False (--no-closure), or closure=True if you mean it",
-            InputWarning,
-            stacklevel=3,
-        )
     if overrides.get("variances") == "low-rank" and overrides.get("rank") is None:
         overrides = {**overrides, "rank": 1 if overrides.get("dim") == 1 else RANK}
     if preset is None:
         settings = _suited_to(pairs, concept_count, overrides)
     else:
         settings = PRESETS[one_of("preset", preset, PRESETS)].but(**overrides)
-    if preset == "compact" and settings.variances in ("full", "low-rank"):
+    if preset == "compact":
         settings = _suited_to_a_crowd(settings, pairs, concept_count).but(**overrides)
     settings = with_suited_rate(settings, overrides, pairs)
     if "epochs" in overrides or not (preset is None or (preset in TASKS and pairs < FEW_PAIRS)):

@@ -1,6 +1,7 @@
 """From settings to a running loop with a progress bar, for `doe.train` and the experiments."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -71,6 +72,8 @@ def run_epochs(
     optimizer = Holding(optimizer, start.is_held) if start else optimizer
     del weights  # which an optimiser may replace
     losses = checkpoint.restore(optimizer) if checkpoint else []
+    if checkpoint and losses and label:
+        print(f"Going on from epoch {len(losses):,}, in {checkpoint.path}", file=sys.stderr)
     known = true_pairs if known is None else known
     task = make_task(settings, true_pairs, known, concept_count, optimizer, threads)
 

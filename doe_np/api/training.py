@@ -1,7 +1,9 @@
 """`doe.train`: names, presets, checkpoints and a threshold around the training loop."""
 
+import inspect
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import metadata
 from typing import Any
 
@@ -9,8 +11,8 @@ import numpy as np
 
 from doe_np.api.checkpoints import Checkpoint, digest
 from doe_np.api.growing import grow
-from doe_np.api.nesting import constructed, exact_if_possible
-from doe_np.api.presets import choose_settings
+from doe_np.api.nesting import constructed, constructed_if_stuck
+from doe_np.api.presets import choose_settings, uses_closure
 from doe_np.api.runs import Start, check_on_epoch, run_epochs
 from doe_np.densities.divergence import Densities
 from doe_np.graph.hierarchy import Hierarchy
@@ -19,6 +21,7 @@ from doe_np.learning.nested import MOST_CONCEPTS
 from doe_np.machine.threads import usable
 from doe_np.model.decisions import decision_for
 from doe_np.model.file import plain_settings
+from doe_np.model.hierarchy_settings import is_own
 from doe_np.model.model import Model
 from doe_np.model.origins import origin_of
 from doe_np.model.settings import Settings, scorer_of
@@ -41,6 +44,7 @@ def train(
     checkpoint: PathLike | None = None,
     resume: bool = False,
     init_from: Model | None = None,
+    replace: bool | None = None,
     **settings: Any,
 ) -> Model:
     """Learn a Gaussian for each concept, from every true pair.
@@ -51,9 +55,10 @@ def train(
     progress     Whether to show a bar on standard error.
     report       Whether to print `model.report()` there at the end. By default, if there is a bar.
     on_epoch     Called after each epoch with its number and the model so far.
-    checkpoint   A file in which to keep the unfinished run. It is yours to delete.
-    resume       Go on from that file. The result is what an unbroken run would have given.
-    init_from    A model to add concepts to. Its own stay where they are.
+    checkpoint   A file in which to keep the unfinished run. The same call goes on from it.
+    resume       Insist on going on from that file. The result is that of an unbroken run.
+    init_from    A model to add concepts to. Its own stay where they are, and so does its threshold.
+    replace      With init_from: True if this is the whole hierarchy now, False if it only adds.
     settings     dim, epochs, closure and the rest of docs/api.md. They override the preset.
                  Five may be your own: loss, negatives, optimizer, divergence and variances.
     """
@@ -61,9 +66,11 @@ def train(
     report = progress if report is None else truth_value("report", report)
     threads = usable(threads)
     check_on_epoch(on_epoch)
-    growth = None if init_from is None else grow(init_from, checked_hierarchy(hierarchy))
+    if replace is not None and init_from is None:
+        raise InputError("replace (--replace, --add) has an effect only with init_from")
+    growth = None if init_from is None else grow(init_from, checked_hierarchy(hierarchy), replace)
     hierarchy = growth.hierarchy if growth else hierarchy
-    closure = settings.get("closure", growth is None or growth.old.settings.closure)
+    closure = uses_closure(preset, settings, growth.old.settings if growth else None)
     pairs = true_pairs(hierarchy, closure)
     if growth:
         chosen, start = growth.settings(preset, len(pairs), settings), growth.start(closure)
@@ -76,26 +83,26 @@ def train(
         raise InputError("resume needs a checkpoint; the nested preset is quick, and makes none")
     saver = None
     if checkpoint is not None and not is_nested:
-        saver = Checkpoint(checkpoint, _run(hierarchy, pairs, chosen, seed, start), resume)
+        run = _run(hierarchy, pairs, chosen, seed, start)
+        saver = Checkpoint(checkpoint, run, _own_code(chosen), resume)
 
     def model_of(densities: Densities, losses: list[float]) -> Model:
+        threshold = None
         if growth and start:
             densities = growth.with_old_densities(densities, start.is_held)
-        threshold = None
-        if not is_nested:
+            threshold = growth.old.threshold  # another would change the old concepts' answers
+        if threshold is None and not is_nested:
             scorer, rng = scorer_of(chosen, densities), np.random.default_rng(seed)
             threshold = threshold_over_all_pairs(scorer, pairs, rng, threads)
-        decision = decision_for(chosen, threshold)
-        return Model(
-            hierarchy, chosen, densities, decision, np.array(losses), origin_of(chosen, losses)
-        )
+        decision, origin = decision_for(chosen, threshold), origin_of(chosen, densities, losses)
+        return Model(hierarchy, chosen, densities, decision, np.array(losses), origin)
 
     losses: list[float] = []
     if is_nested and len(hierarchy) > MOST_CONCEPTS:
         densities = constructed(hierarchy, chosen, seed, progress)
     else:
         for epoch in run_epochs(
-            chosen,
+            growth.aimed(chosen) if growth else chosen,
             pairs,
             len(hierarchy),
             seed=seed,
@@ -108,9 +115,11 @@ def train(
                 on_epoch(epoch.number, model_of(epoch.densities(), epoch.losses))
         densities, losses = epoch.densities(), epoch.losses
         del epoch  # which holds Adam's state, three times the size of the model
-        if is_nested:
-            densities = exact_if_possible(densities, hierarchy, chosen, seed)
+        if is_nested and (exact := constructed_if_stuck(densities, hierarchy, chosen, seed)):
+            densities, losses = exact, []
     model = model_of(densities, losses)
+    if saver:
+        saver.mark_finished()
     if report:
         print(model._report(threads, progress), file=sys.stderr)
     return model
@@ -127,3 +136,10 @@ def _run(
         "the starting model": start and digest(*start),
         **plain_settings(settings),
     }
+
+
+def _own_code(settings: Settings) -> list[str] | None:
+    """Return the source of the user's own pieces, or None if some of it cannot be found."""
+    with suppress(OSError, TypeError):
+        return [inspect.getsource(piece) for piece in settings.values() if is_own(piece)]
+    return None

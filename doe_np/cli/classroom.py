@@ -1,7 +1,6 @@
 """Two commands for a class: the set-up check, and the playground."""
 
 import io
-import os
 import platform
 import tempfile
 import time
@@ -11,7 +10,9 @@ from typing import Any
 
 import click
 
+from doe_np.cli.outputs import check_output, force_option
 from doe_np.explorer.page import make_page
+from doe_np.machine.threads import available
 from doe_np.model.exports import SUFFIXES
 
 PLAYGROUND_INCHES = (11, 6.4)
@@ -20,12 +21,14 @@ WINDOW_NEEDS = "A window needs a display, and Tk or Qt (pip install PySide6)."
 
 @click.command()
 @click.option("-o", "--output", metavar="FILE", help="Save a page (.html) or a picture.")
-def play(output: str | None) -> None:
+@force_option
+def play(output: str | None, force: bool) -> None:
     """Drag and stretch two Gaussians, and watch KL, its gradient and containment.
 
     As a page it needs only a browser. There they also tilt, and you can train a small hierarchy.
     """
     if output and SUFFIXES.get(Path(output).suffix.lower()) == "html":
+        check_output(output, "a page", force)
         make_page("play").saved(output)
         return click.echo(f"Saved {output}. Open it in a browser.")
     from matplotlib.figure import Figure
@@ -43,6 +46,7 @@ def play(output: str | None) -> None:
     if output is None:
         output = "playground.png"
         click.echo(f"No window can open here, so this is a still picture. {WINDOW_NEEDS}", err=True)
+    check_output(output, "a picture", force)
     save_figure(playground.figure, output)
     click.echo(f"Saved {output}")
 
@@ -109,7 +113,7 @@ def _compiler() -> str:
     if add_up(1000) != sum(range(1000)):
         raise RuntimeError("a compiled loop gave the wrong sum")
     threads = f"threads: {numba.get_num_threads()} ({numba.threading_layer()})"
-    return f"one kernel in {time.perf_counter() - start:.1f} s; cores: {os.cpu_count()}; {threads}"
+    return f"one kernel in {time.perf_counter() - start:.1f} s; cores: {available()}; {threads}"
 
 
 def _pictures() -> str:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
+from doe_np.cli.outputs import SHEET, check_output, force_option
 from doe_np.exercises import handout, runner
 from doe_np.exercises.catalogue import EXERCISES, WORDS, chosen
 from doe_np.exercises.hints import hint_in_words
 from doe_np.exercises.verdicts import MISSING, NOT_STARTED, WRONG, in_words
-from doe_np.support.files import check_writable
 from doe_np.support.progress import progress_bar
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -127,7 +127,8 @@ def variant(student_id: str) -> None:
 @in_folder
 @seeded
 @click.option("-o", "--output", metavar="FILE", default="lab2.png", show_default=True)
-def train(folder: Path, seed: int, output: str) -> None:
+@force_option
+def train(folder: Path, seed: int, output: str, force: bool) -> None:
     """Train a toy tree on your own pieces, and draw it. This is the last step of lab 2."""
     from doe_np.exercises import finale
     from doe_np.exercises.answers import Answers
@@ -135,6 +136,7 @@ def train(folder: Path, seed: int, output: str) -> None:
 
     handout.require_exercises(folder)
     check_picture_path(output)
+    check_output(output, "a picture", force)
     passed = {}
     for exercise in chosen(map(str, finale.SUPPLIES)):
         result = runner.check(exercise, folder / exercise.file, runner.Options())
@@ -162,6 +164,7 @@ def train(folder: Path, seed: int, output: str) -> None:
 @click.option(
     "--jobs", type=click.IntRange(min=1), help="Submissions at once. [default: one a core]"
 )
+@force_option
 @click.pass_context
 def grade(
     context: click.Context,
@@ -171,6 +174,7 @@ def grade(
     seed: int,
     seconds: float,
     jobs: int | None,
+    force: bool,
 ) -> None:
     """Grade one student's work or a class's: folders, .zip files, notebooks or .py files.
 
@@ -184,8 +188,8 @@ def grade(
     wanted, paths = chosen(which), [Path(first), *(Path(w) for w in rest if w not in which)]
     stem = output.removesuffix(".json").removesuffix(".csv")
     outputs = Path(f"{stem}.json"), Path(f"{stem}.csv")
-    for path in outputs:
-        check_writable(path)
+    for path in reversed(outputs):  # the sheet first, since that is where marks are entered
+        check_output(path, SHEET, force)
     options, grades = runner.Options(seed, seconds, rerun=True, persists=True), []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         submissions = submissions_in(paths, Path(scratch), ignored=outputs)
@@ -220,13 +224,15 @@ def grade(
     show_default=True,
     help="The autograder's timeout on Gradescope, in minutes. Grading ends before it.",
 )
+@force_option
 def gradescope(
-    which: tuple[str, ...], output: str, seed: int, seconds: float, minutes: int
+    which: tuple[str, ...], output: str, seed: int, seconds: float, minutes: int, force: bool
 ) -> None:
     """Write an autograder to upload to Gradescope, for these exercises or else 1 to 14."""
     from doe_np.exercises.marking.gradescope import write_bundle
 
     wanted = chosen(which)
+    check_output(output, "an autograder", force)
     write_bundle(output, wanted, runner.Options(seed, seconds, rerun=True, persists=True), minutes)
     points = sum(part.points for each in wanted for part in each.checks.PARTS)
     click.echo(f"Saved {output}. On Gradescope, set the autograder's points to {points}.")

@@ -8,14 +8,15 @@ import click
 from doe_np.api import evaluation, training
 from doe_np.api.presets import PRESETS
 from doe_np.cli import sources
+from doe_np.cli.outputs import check_output, force_option
 from doe_np.cli.sources import given, with_options
 from doe_np.densities.families import FAMILIES
-from doe_np.model.exports import SUFFIXES
+from doe_np.model.exports import SUFFIXES, format_for
 from doe_np.model.file import is_model_file
 from doe_np.model.loading import load
 from doe_np.model.model import Model
 from doe_np.support.errors import InputError
-from doe_np.support.files import check_writable, spare_name
+from doe_np.support.files import spare_name
 
 TRAINING = [
     click.option("--preset", metavar="NAME", help=f"Most need none. Or {', '.join(PRESETS)}."),
@@ -39,18 +40,10 @@ TRAINING = [
 KINDS = ("overview", "ellipses", "depth", "matrix", "training")
 
 
-def check_output(output: str, *texts: Path, **inputs: str | None) -> None:
-    """Refuse, before any work, an output that cannot be written or that is one of the inputs."""
-    check_writable(output)
-    for role, path in [*given(inputs).items(), *(("text", path) for path in texts)]:
-        if Path(output).exists() and Path(path).exists() and Path(output).samefile(path):
-            raise InputError(f"{output} is the {role} itself; choose another name for the output")
-
-
-def save_or_keep(model: Model, output: str) -> None:
-    """The output may have been locked while the model trained, and that should not lose it."""
+def save_or_keep(model: Model, output: str, force: bool) -> None:
+    """The output may have been locked or taken while the model trained. Neither is to be lost."""
     try:
-        check_writable(output)
+        check_output(output, "a model", force)
     except InputError as error:
         model.save(spare := spare_name(output))
         raise InputError(f"{error}. The model is kept in {spare}") from None
@@ -61,12 +54,17 @@ def save_or_keep(model: Model, output: str) -> None:
 @click.argument("source")
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
 @with_options(*TRAINING)
-@click.option("--resume", is_flag=True, help="Go on from where this same command was stopped.")
+@click.option("--resume", is_flag=True, help="Stop if there is no unfinished run to go on from.")
 @click.option("--init-from", metavar="MODEL", help="Add SOURCE's new concepts to this model.")
-@with_options(*sources.OPTIONS)
-def train(source: str, output: str, init_from: str | None, **options: Any) -> None:
+@click.option(
+    "--replace/--add",
+    default=None,
+    help="With --init-from: SOURCE is the whole hierarchy now, or it only adds to it.",
+)
+@with_options(force_option, *sources.OPTIONS)
+def train(source: str, output: str, init_from: str | None, force: bool, **options: Any) -> None:
     """Train a model on SOURCE: a file, wordnet, or a subtree such as wordnet:mammal.n.01."""
-    check_output(output, source=source, labels=options["labels"])
+    check_output(output, "a model", force, source=source, labels=options["labels"])
     old = None if init_from is None else load(init_from)
     hierarchy = sources.hierarchy_to_train_on(source, options)
     checkpoint = Path(f"{output}.checkpoint")
@@ -75,9 +73,9 @@ def train(source: str, output: str, init_from: str | None, **options: Any) -> No
         model = training.train(hierarchy, report=False, **options)
     except KeyboardInterrupt:
         if checkpoint.exists():
-            click.echo("\nTo go on later, run the same command with --resume.", err=True, nl=False)
+            click.echo("\nTo go on later, run the same command again.", err=True, nl=False)
         raise
-    save_or_keep(model, output)
+    save_or_keep(model, output, force)
     checkpoint.unlink(missing_ok=True)
     concepts, dim = model.means.shape
     click.echo(f"Saved {concepts:,} concepts in {dim} dimensions to {output}")
@@ -110,9 +108,11 @@ def evaluate(subject: str, labelled: str | None, skip_unknown: bool, **options: 
     "-o", "--output", metavar="FILE", required=True, help="A .csv, or a .txt for word2vec."
 )
 @click.option("--format", type=click.Choice(["csv", "word2vec"]), help="[default: by the suffix]")
-def export(model_file: str, output: str, format: str | None) -> None:
+@force_option
+def export(model_file: str, output: str, format: str | None, force: bool) -> None:
     """Write the Gaussians as CSV, or their means as word2vec text."""
-    check_output(output, model=model_file)
+    kind = "a page" if format_for(output, format) == "html" else "an export"
+    check_output(output, kind, force, model=model_file)
     load(model_file).export(output, format)
     click.echo(f"Saved {output}")
 
@@ -120,9 +120,10 @@ def export(model_file: str, output: str, format: str | None) -> None:
 @click.command()
 @click.argument("model_file", metavar="MODEL")
 @click.option("-o", "--output", metavar="FILE", required=True, help="The .html file to write.")
-def explore(model_file: str, output: str) -> None:
+@force_option
+def explore(model_file: str, output: str, force: bool) -> None:
     """Write one page in which to zoom, search and ask. It needs no server and no network."""
-    check_output(output, model=model_file)
+    check_output(output, "a page", force, model=model_file)
     if SUFFIXES.get(Path(output).suffix.lower()) != "html":
         raise InputError(f"a browser would not open {output} as a page; end it in .html")
     load(model_file).export(output)
@@ -135,12 +136,18 @@ def explore(model_file: str, output: str) -> None:
 @click.option("-o", "--output", metavar="FILE", required=True, help="A .png, .svg or .pdf file.")
 @click.option("--kind", type=click.Choice(KINDS), default="overview", show_default=True)
 @click.option("--subtree", metavar="ROOT", help="Draw ROOT and what is below it.")
+@force_option
 def plot(
-    model_file: str, names: tuple[str, ...], output: str, kind: str, subtree: str | None
+    model_file: str,
+    names: tuple[str, ...],
+    output: str,
+    kind: str,
+    subtree: str | None,
+    force: bool,
 ) -> None:
     """Draw the concepts in NAMES, or with none a legible choice of them."""
     from doe_np.plots.pages import model_figure, save_figure  # matplotlib is slow to import
 
-    check_output(output, model=model_file)
+    check_output(output, "a picture", force, model=model_file)
     save_figure(model_figure(load(model_file), names or None, kind, subtree), output)
     click.echo(f"Saved {output}")

@@ -1,7 +1,6 @@
 """Commands that keep a hierarchy up: where new names go, and which concepts are misplaced."""
 
 import os
-import shutil
 import sys
 import warnings
 from pathlib import Path
@@ -10,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from doe_np.cli import sources
-from doe_np.cli.models import check_output
+from doe_np.cli.outputs import SHEET, check_output, force_option
 from doe_np.cli.sources import given, with_options
 from doe_np.data.review import review_csv
 from doe_np.data.terms import read_definitions, read_names
 from doe_np.graph.naming import on_one_line, tidy
 from doe_np.model.file import is_model_file
 from doe_np.support.errors import InputError, InputWarning
-from doe_np.support.files import spare_name, written_atomically
+from doe_np.support.files import written_atomically
 
 if TYPE_CHECKING:  # it brings in SciPy, which the other commands should not wait for
     from doe_np.placing.placer import Placer
@@ -32,6 +31,7 @@ OPTIONS = [
     ),
     click.option("--seed", type=int, help="[default: 0]"),
     click.option("--save", metavar="FILE", help="Keep the placer, to be the SOURCE next time."),
+    force_option,
     *sources.OPTIONS,
 ]
 
@@ -65,9 +65,12 @@ def place(
     if not (typed or names or options["save"]):
         raise InputError("there is nothing to place; give some names, or --names FILE")
     _check_outputs(source, options, output, **{"list of names": names})
-    for name in filter(os.path.isfile, typed):
-        message = f"{name!r} is taken as a name; to read that file, pass --names {name}"
-        warnings.warn(message, InputWarning, stacklevel=1)
+    for name in typed:
+        if Path(name).suffix and os.path.isfile(name):  # noqa: PTH113 (a name may be any text)
+            raise InputError(
+                f"{name!r} is a file; to place the names in it, pass --names {name}. If it is a "
+                "name itself, write it in a file for --names"
+            )
     listed, own = read_names(names, options["encoding"]) if names else ([], {})
     new, _ = new_texts([*dict.fromkeys([*map(tidy, typed), *listed])], None)  # before training
     definitions = _definitions(options)
@@ -83,22 +86,15 @@ def place(
     if not is_new.all():
         warnings.warn("the rows of names that it has are left blank", InputWarning, stacklevel=1)
     placements = [each if keep else {} for each, keep in zip(placements, is_new, strict=True)]
-    table = review_csv(new, placements, accept_above)
+    table = review_csv(placer.hierarchy, new, placements, accept_above)
     if output is None:
         sys.stdout.write(table)
         return
-    _write_review(Path(output), table.encode("utf-8-sig"))  # a spreadsheet needs the mark
+    with written_atomically(output) as file:
+        file.write(table.encode("utf-8-sig"))  # a spreadsheet needs the mark
     how = "delete the rows that you reject" if accept_above is None else "its accept column"
     click.echo(f"Saved {output}. Correct its parents, and {how}. Then run:")
     click.echo("  doe-np train REVIEWED.csv --init-from OLD_MODEL -o NEW_MODEL")
-
-
-def _write_review(path: Path, content: bytes) -> None:
-    if path.exists() and path.read_bytes() != content:  # it may hold a day of corrections
-        kept = shutil.copy(path, spare_name(path))
-        warnings.warn(f"what was in {path} is kept in {kept}", InputWarning, stacklevel=1)
-    with written_atomically(path) as file:
-        file.write(content)
 
 
 @click.command()
@@ -126,11 +122,10 @@ def _check_outputs(
         raise InputError(f"{output} would hold CSV, so end it in .csv. A placer is kept by --save")
     if output and options["save"] and Path(output).resolve() == Path(options["save"]).resolve():
         raise InputError(f"{output} cannot be both the CSV and the placer")
-    for path in (output, save := options["save"]):
+    force = options.pop("force")
+    for path, kind in ((output, SHEET), (options["save"], "a placer")):
         if path is not None:
-            check_output(path, source=source, **inputs)
-    if save and Path(save).exists() and Path(save).stat().st_size and not _is_placer(save):
-        raise InputError(f"{save} is not a placer, and would be lost; choose another name")
+            check_output(path, kind, force, source=source, **inputs)
 
 
 def _is_placer(path: str) -> bool:

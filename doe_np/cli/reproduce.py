@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from doe_np.cli.outputs import check_output, force_option
 from doe_np.support.checks import one_of
 from doe_np.support.errors import InputError
 
@@ -19,22 +20,27 @@ COUNT = click.IntRange(min=1)
 @click.option("--cluster", metavar="ADDRESS", help="Send runs to this Dask scheduler.")
 @click.option("--corpus", metavar="FILE", multiple=True, help="Text to use in place of Wikipedia.")
 @click.option("--fresh", is_flag=True, help="Train again, though finished runs were kept.")
-def reproduce(name: str, as_json: bool, output: str | None, **sweep: Any) -> None:
+@force_option
+def reproduce(name: str, as_json: bool, output: str | None, force: bool, **sweep: Any) -> None:
     """Rerun a published experiment, or one of ours. `reproduce list` gives the names."""
     # These bring in matplotlib and scipy, which the other commands should not wait for.
-    from doe_np.experiments.catalogue import EXPERIMENTS, catalogue
+    from doe_np.experiments.catalogue import EXPERIMENTS, FOR_A_CLUSTER, catalogue
     from doe_np.experiments.sweep import Sweep
     from doe_np.plots.pages import check_picture_path, save_figure
 
     one_of("experiment", name, ["list", *EXPERIMENTS])
-    if name == "placement" and sweep["corpus"]:
-        name = "text-placement"  # released programs ask for it in this way
     picture = f"{name}.png" if output is None else output
     chosen = EXPERIMENTS.get(name)
     if sweep["corpus"] and (chosen is None or chosen.needs != "Wikipedia"):
         raise InputError(f"{name} reads no text, so leave out --corpus")
+    if sweep["cluster"] is not None and name not in FOR_A_CLUSTER:
+        raise InputError(
+            f"{name} runs on this machine, so leave out --cluster, which is for "
+            + ", ".join(FOR_A_CLUSTER)
+        )
     if chosen is not None and chosen.draws:
         check_picture_path(picture)  # find a bad path before the work, and not after
+        check_output(picture, "a picture", force)
     elif output is not None:
         raise InputError(f"{name} makes no picture; to keep its table, redirect it with >")
     report = catalogue() if chosen is None else chosen.run(Sweep(**sweep))

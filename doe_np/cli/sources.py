@@ -103,10 +103,8 @@ def _read_whole(source: str, options: dict[str, Any]) -> Reading:
 def hierarchy_to_train_on(
     source: str, options: dict[str, Any], or_model: bool = False
 ) -> Hierarchy:
-    """Read SOURCE, and say how. Minutes are not spent on a file that is upside down."""
-    hierarchy, facts, notes, upside_down = read_source(source, options, or_model)
-    if upside_down:
-        raise InputError(f"{source}: {upside_down}")
+    """Read SOURCE, and say how."""
+    hierarchy, facts, notes = read_source(source, options, or_model)
     size = f"{len(hierarchy):,} concepts and {len(hierarchy.edges):,} edges"
     click.echo(f"Read {size} from {source} ({facts['layout']}; {facts['direction']})", err=True)
     for note in notes:
@@ -120,19 +118,19 @@ def hierarchy_to_train_on(
 @with_options(*OPTIONS)
 def inspect(source: str, edges: bool, **options: Any) -> None:
     """Show how SOURCE is read, before you train on it. Or show the hierarchy in a model."""
-    hierarchy, facts, notes, upside_down = read_source(source, options, or_model=True)
+    hierarchy, facts, notes = read_source(source, options, or_model=True)
     if edges:
         names = [_as_cell(name) for name in hierarchy.names]
         pairs = sorted(
             (hierarchy.names[f], hierarchy.names[g], f, g) for f, g in hierarchy.edges.tolist()
         )
         sys.stdout.writelines(f"{names[f]}\t{names[g]}\n" for _, _, f, g in pairs)
+        for note in notes:
+            warnings.warn(note, InputWarning, stacklevel=1)
     else:
         lines = facts | _counts(hierarchy) | {"notes": "\n".join(notes) or "nothing was dropped"}
         for title, text in lines.items():
             click.echo(f"{title.capitalize() + ':':<12}" + text.replace("\n", "\n" + " " * 12))
-    for note in filter(None, [*notes * edges, upside_down]):
-        warnings.warn(note, InputWarning, stacklevel=1)
 
 
 def _as_cell(name: str) -> str:

@@ -7,7 +7,8 @@ import click
 
 from doe_np import text as library
 from doe_np.cli import sources
-from doe_np.cli.models import check_output, save_or_keep
+from doe_np.cli.models import save_or_keep
+from doe_np.cli.outputs import check_output, force_option
 from doe_np.cli.questions import model_argument
 from doe_np.cli.sources import given, with_options
 from doe_np.graph.hierarchy import Hierarchy
@@ -49,6 +50,7 @@ def text() -> None:
 @text.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
+@force_option
 @click.option("--preset", metavar="NAME", help="large is slower, and better at similarity.")
 @click.option("--phrases", is_flag=True, help="Find phrases first, and give each a Gaussian.")
 @with_options(
@@ -81,17 +83,19 @@ def text() -> None:
     _setting("order-gamma", "The KL that a true pair may have for free."),
     _setting("order-margin", "How far beyond that a false pair is pushed."),
 )
-def train(files: tuple[str, ...], output: str, source: str | None, **options: Any) -> None:
+def train(
+    files: tuple[str, ...], output: str, force: bool, source: str | None, **options: Any
+) -> None:
     """Train on each FILE: plain, gzip, bzip2 or xz text, or a folder such as WikiExtractor's."""
     paths = files_in(files)
     if any(Path(folder).resolve() in Path(output).resolve().parents for folder in files):
         raise InputError(
             f"{output} is among the text, and would be read next time; put it elsewhere"
         )
-    check_output(output, *paths, hierarchy=source, labels=options["labels"])
+    check_output(output, "a model", force, *paths, hierarchy=source, labels=options["labels"])
     hierarchy = _read_hierarchy(source, options)
     model = library.train(paths, hierarchy=hierarchy, **given(options))
-    save_or_keep(model, output)
+    save_or_keep(model, output, force)
     words, dim = model.means.shape
     phrases = sum(" " in name for name in model.names)
     what = f"{words - phrases:,} words" + f" and {phrases:,} phrases" * options["phrases"]
@@ -149,14 +153,15 @@ def entails(model_file: str, words: tuple[str, str]) -> None:
 @model_argument
 @click.option("--top", type=TOP, default=20, show_default=True)
 @click.option("-o", "--output", metavar="FILE", help="Also draw them, to a .png, .svg or .pdf.")
-def phrases(model_file: str, top: int, output: str | None) -> None:
+@force_option
+def phrases(model_file: str, top: int, output: str | None, force: bool) -> None:
     """The best key phrases: each, how often it occurred, its variance and its score."""
     model = load(model_file)
     found = library.key_phrases(model, top)
     if output is not None:
         from doe_np.plots.pages import phrase_figure, save_figure  # matplotlib is slow to import
 
-        check_output(output, model=model_file)
+        check_output(output, "a picture", force, model=model_file)
         save_figure(phrase_figure(model, top), output)
         click.echo(f"Saved {output}", err=True)
     for phrase, occurrences, variance, score in found:

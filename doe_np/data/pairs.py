@@ -6,14 +6,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from doe_np.data.readers import cells
 from doe_np.data.readers.columns import split_header
 from doe_np.data.readers.decoding import read_text
 from doe_np.data.readers.draft import Draft, Options
 from doe_np.data.readers.headers import columns_named, words_of
 from doe_np.data.readers.truths import TRUTHS
+from doe_np.graph.edge_lists import parts_of
 from doe_np.graph.naming import Naming
 from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike, about_file
@@ -69,9 +68,9 @@ def _listed(source: Any, labelled: bool) -> list[tuple[str, Pair]]:
         raise InputError(f"expected the path of a file, or a list of {form}; got {source!r:.60}")
     pairs = []
     for number, item in enumerate(source, 1):
-        is_tuple = isinstance(item, Sequence | np.ndarray) and not isinstance(item, str | bytes)
-        has_index = getattr(item, "_fields", ())[:1] == ("Index",)  # as from DataFrame.itertuples
-        parts = list(item)[has_index:] if is_tuple else []
+        parts, parent_first = parts_of(item)
+        if parent_first:
+            parts[:2] = parts[1::-1]
         is_labelled = len(parts) == 3 and str(parts[2]).lower() in TRUTHS
         if not (is_labelled if labelled else len(parts) in (2, 3)):
             raise InputError(f"pair {number} should be {form}, and is {item!r:.80}")

@@ -1,7 +1,6 @@
 """What does a richer covariance buy, if its numbers could have been more dimensions instead?"""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from doe_np.api.presets import NARROW_START, choose_settings
@@ -44,8 +43,10 @@ def plane(sweep: Sweep) -> Report:
     """The tilt and the narrow start, each with and without the other."""
     sweep = replace(sweep, root=sweep.root or "artifact.n.01")
     part = sweep.hierarchy
-    choose = partial(choose_settings, "compact", len(part.closure), concept_count=len(part))
-    wide, narrow = (choose({"dim": 2, "variances": name}) for name in ("diagonal", "full"))
+    # With a count of 1 nothing is crowded, so compact keeps its wide start.
+    wide, narrow = (
+        choose_settings("compact", len(part.closure), {"dim": 2}, count) for count in (1, len(part))
+    )
     grid = [one.but(variances=name) for one in (wide, narrow) for name in ("diagonal", "full")]
     rows = [
         _described(settings)
@@ -53,7 +54,7 @@ def plane(sweep: Sweep) -> Report:
         | {"MAP": precision}
         for settings, precision in zip(grid, _precisions(sweep, grid), strict=True)
     ]
-    note = "The first row is compact's own choice, and so is the last. The others cross them over."
+    note = "The last two rows are compact's own choice. The first two keep its usual wide start."
     return Report(f"Reconstruction of the {len(part):,} synsets of {sweep.root}", rows, [note])
 
 

@@ -13,10 +13,11 @@ from doe_np.api.runs import check_on_epoch, run_epochs
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.pair_set import PairSet
 from doe_np.graph.splits import PROTOCOLS, Split, make_split
+from doe_np.machine.threads import usable
 from doe_np.model.decisions import Threshold
 from doe_np.model.model import Model
 from doe_np.model.settings import Settings, scorer_of
-from doe_np.scoring.thresholds import accuracy, answers, validated
+from doe_np.scoring.thresholds import accuracy, answers, threshold_over_all_pairs, validated
 from doe_np.support.checks import one_of
 from doe_np.support.errors import InputError
 
@@ -29,6 +30,7 @@ class Tested(NamedTuple):
     validation_accuracy: float
     epoch: int
     test_pairs: int
+    threshold: float  # the test's, for an even mix of true and false pairs
 
 
 def train_and_test(
@@ -44,8 +46,8 @@ def train_and_test(
 ) -> Tested:
     """Like `doe.train`, but with pairs held out by the "paper" or the "honest" protocol.
 
-    The model's threshold suits a test in which half the pairs are true. Asked about all pairs, it
-    says yes far too often. `on_epoch` gets each epoch's number and model.
+    The test has a threshold of its own, since half its pairs are true. The model's suits all pairs,
+    of which few are. `on_epoch` gets each epoch's number and model.
     """
     check_on_epoch(on_epoch)
     split = make_split(hierarchy, PROTOCOLS[one_of("protocol", protocol, PROTOCOLS)], seed)
@@ -53,11 +55,23 @@ def train_and_test(
     if chosen.log_eta is not None:
         raise InputError("the nested preset needs every pair, so none can be held out")
     if not chosen.closure:
-        raise InputError("these protocols split the closure; for closure=False, use doe.evaluate")
+        raise InputError(
+            "these protocols split the closure; for closure=False, which the link-prediction "
+            "presets imply, use doe.evaluate"
+        )
     label = (preset or "training") if progress else None
-    return train_on_split(
-        hierarchy, split, chosen, on_epoch, seed=seed, threads=threads, label=label
+    known = np.concatenate([split.train, split.validation.true])  # and no test pair
+
+    def for_all_pairs(model: Model) -> Model:
+        pairs, rng = PairSet(known, len(hierarchy)).pairs(), np.random.default_rng(seed)
+        threshold = threshold_over_all_pairs(model._scorer, pairs, rng, usable(threads))
+        return model.with_threshold(threshold)
+
+    watch = on_epoch and (lambda number, model: on_epoch(number, for_all_pairs(model)))
+    tested = train_on_split(
+        hierarchy, split, chosen, watch, seed=seed, threads=threads, label=label
     )
+    return tested._replace(model=for_all_pairs(tested.model))
 
 
 def train_on_split(
@@ -67,7 +81,7 @@ def train_on_split(
     on_epoch: Callable[[int, Model], None] | None = None,
     **options: Any,
 ) -> Tested:
-    """Train on `split.train`. `options` are those of `run_epochs`."""
+    """Train on `split.train`, with the test's threshold. `options` are those of `run_epochs`."""
     best_merit = -1.0
     for epoch in run_epochs(settings, split.train, len(hierarchy), **options):
         densities = epoch.densities()
@@ -78,7 +92,8 @@ def train_on_split(
         if merit >= best_merit:  # a few pairs tie often, and then the later epoch has learnt more
             best_merit, best, best_threshold = merit, model, threshold
     share = _share_right(*answers(best._scorer, split.test, best_threshold))
-    return Tested(best, share, best_merit, len(best.losses), sum(map(len, split.test)))
+    test_pairs = sum(map(len, split.test))
+    return Tested(best, share, best_merit, len(best.losses), test_pairs, best_threshold)
 
 
 def closure_accuracy(hierarchy: Hierarchy, split: Split) -> float:

@@ -54,9 +54,7 @@ def scores_on(
 ) -> list[list[Scores]]:
     """For each preset with some settings on top, each seed's scores."""
     size, count = len(split.train), int(split.train.max()) + 1
-    grid = [
-        choose_settings(preset, size, own | {"closure": False}, count) for preset, own in choices
-    ]
+    grid = [choose_settings(preset, size, own, count) for preset, own in choices]
     return sweep.each(partial(judge, split=split), grid, f"ganea {share}", ["validation", "f1"])
 
 

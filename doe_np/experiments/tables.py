@@ -96,9 +96,10 @@ def table2(sweep: Sweep) -> Report:
     is_true = [truth[pair] for pair in pairs]
     doubled, thresholds, right = [], [], []
     for seed in range(sweep.seeds):
-        model = train_and_test(sweep.hierarchy, preset="paper-kl", seed=seed).model
+        tested = train_and_test(sweep.hierarchy, preset="paper-kl", seed=seed)
+        model = tested.model.with_threshold(tested.threshold)  # the paper's is its test's too
         doubled.append(2 * model.divergence(specific, general))
-        thresholds.append(2 * model._decision.limit())
+        thresholds.append(2 * tested.threshold)
         right.append(int(np.sum(model.is_a(specific, general) == is_true)))
     rows = [
         {

@@ -67,7 +67,8 @@ def text_with_wordnet(sweep: Sweep) -> Report:
     def model_row(name: str, models: list[Model], words_are_unseen: bool) -> dict[str, Any]:
         kls = [partial(_kl, model) for model in models]
         cells, rhos = row(name, kls), word_pairs.similarity_scores(models, rated, "means")
-        cells["F1 of is_a"] = percent([_f1_of_is_a(baroni, model) for model in models])
+        if models[0].threshold is not None:
+            cells["F1 of is_a"] = percent([_f1_of_is_a(baroni, model) for model in models])
         cells["similarity"] = percent(rhos["mean"])
         cells["without MEN"] = percent(rhos["mean without MEN"])
         if words_are_unseen:

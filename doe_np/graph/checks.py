@@ -1,15 +1,13 @@
 """What a hierarchy refuses: repeated names, cycles, malformed edges, and too many pairs."""
 
-import warnings
 from collections import Counter
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from doe_np.support.arrays import Ints
-from doe_np.support.errors import InputError, InputWarning
+from doe_np.support.errors import InputError
 
 MOST_PAIRS = 50_000_000  # 800 MB
 
@@ -35,23 +33,6 @@ def cycle(names: Sequence[str]) -> InputError:
     return InputError(f"the hierarchy has a cycle: {' -> '.join(shown)}")
 
 
-def upside_down(edges: Ints) -> str | None:
-    """Why these (child, parent) edges seem to be the other way round, if they do."""
-    children, parents = (np.unique(side) for side in edges.T)
-    roots, leaves = len(np.setdiff1d(parents, children)), len(np.setdiff1d(children, parents))
-    if roots < max(3, 3 * leaves):
-        return None
-    return (
-        f"Read with the child first, it has {roots:,} roots and only {leaves:,} "
-        f"{'leaf' if leaves == 1 else 'leaves'}, so it is almost surely upside down"
-    )
-
-
-def warn_if_upside_down(edges: Ints) -> None:
-    if why := upside_down(edges):
-        warnings.warn(f"{why}. Each edge should be (child, parent)", InputWarning, stacklevel=3)
-
-
 def within_limit(pairs: int) -> int:
     """A count of true pairs, if there is room for that many."""
     if pairs > MOST_PAIRS:
@@ -60,16 +41,6 @@ def within_limit(pairs: int) -> int:
             "train on the edges alone with closure=False (--no-closure)"
         )
     return pairs
-
-
-def two_names(edge: object) -> tuple[str, str]:
-    """`edge` as (child, parent), if it is two names in an order. A whole number is its digits."""
-    if isinstance(edge, Sequence | np.ndarray) and not isinstance(edge, str | bytes):
-        has_index = getattr(edge, "_fields", ())[:1] == ("Index",)  # as from DataFrame.itertuples
-        names = edge[1:] if has_index and len(edge) == 3 else edge
-        if len(names) == 2 and all(isinstance(name, str | Integral) for name in names):
-            return str(names[0]), str(names[1])
-    raise InputError(f"an edge is two strings, (child, parent); got {edge!r}")
 
 
 def checked_pairs(pairs: ArrayLike, concept_count: int) -> Ints:

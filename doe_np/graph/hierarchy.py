@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from doe_np.graph import walks
-from doe_np.graph.checks import checked_pairs, cycle, two_names, warn_if_upside_down, within_limit
+from doe_np.graph.checks import checked_pairs, cycle, within_limit
+from doe_np.graph.edge_lists import numbered_edges
 from doe_np.graph.naming import Aliases, Naming
 from doe_np.graph.pair_set import PairSet
 from doe_np.support.arrays import Ints
@@ -40,15 +41,11 @@ class Hierarchy:
         self.definitions = walks.definitions_of(self.names, definitions)
 
     @classmethod
-    def from_edges(cls, edges: Iterable[Sequence[str]]) -> "Hierarchy":
+    def from_edges(
+        cls, edges: Iterable[Sequence[str]], parent_first: bool | None = None
+    ) -> "Hierarchy":
         """Build one from (child, parent) pairs of names. A repeated edge counts once."""
-        concepts: dict[str, int] = {}
-        pairs = [
-            [concepts.setdefault(name, len(concepts)) for name in two_names(edge)] for edge in edges
-        ]
-        hierarchy = cls(list(concepts), pairs).acyclic()
-        warn_if_upside_down(hierarchy.edges)
-        return hierarchy
+        return cls(*numbered_edges(edges, parent_first)).acyclic()
 
     def __len__(self) -> int:
         return len(self.names)

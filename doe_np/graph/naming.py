@@ -13,7 +13,10 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
 
+import numpy as np
+
 from doe_np.graph.checks import concepts_by_name
+from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputError, unknown
 
 Aliases = Mapping[str, Sequence[str]]  # for each kind, each concept's; "" where it has none
@@ -94,12 +97,14 @@ class Naming:
         except (KeyError, TypeError):
             return None
 
-    def identities(self) -> list[str]:
-        """What each concept is known by when a file changes: its id, or path, or name."""
-        kinds = [self.aliases[kind] for kind in ("id", "path") if kind in self.aliases]
-        return [
-            tidy(next(filter(None, texts), "")) for texts in zip(*kinds, self.names, strict=True)
-        ]
+    @property
+    def labels(self) -> list[str]:
+        """What each concept is called. Two may share a label."""
+        return list(self.aliases.get("label", self.names))
+
+    def aliases_of(self, kind: str) -> list[str]:
+        """Return each concept's alias of this kind, or "" where it has none."""
+        return list(self.aliases.get(kind, [""] * len(self.names)))
 
     def only(self, concepts: Sequence[int]) -> tuple[list[str], Aliases]:
         """The names and aliases of only these concepts."""
@@ -137,6 +142,22 @@ class Naming:
         )
 
 
+def numbers_first(names: Sequence[str]) -> Ints | None:
+    """Return the order that puts "0", "1", "2" and so on first, if those are among the names.
+
+    A whole number in a question is a name, and in `model.means[17]` it is a position. In this
+    order the two are the same concept.
+    """
+    if "0" not in names:
+        return None
+    rest, first = {name: concept for concept, name in enumerate(names) if name}, list[int]()
+    while str(len(first)) in rest:
+        first.append(rest.pop(str(len(first))))
+    if len(first) < 2 or any(map(str.isdecimal, rest)):
+        return None
+    return np.concatenate([first, np.setdiff1d(np.arange(len(names)), first)])
+
+
 def distinct_names(aliases: Aliases) -> list[str]:
     """Each label as it is if nothing else answers to it, and otherwise with its path or id."""
     labels = aliases["label"]
@@ -147,7 +168,7 @@ def distinct_names(aliases: Aliases) -> list[str]:
     names, taken = [], set(uses)
     for label, id_, path in zip(labels, ids, paths, strict=True):
         name = label
-        if uses[label] > 1:
+        if uses[label] > 1 and (id_ or path):
             name = f"{label} [{id_}]" if not path else path if path != label else f"> {path}"
             while name in taken:
                 name += f" [{id_}]"

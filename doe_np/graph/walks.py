@@ -46,6 +46,16 @@ def among(naming: Naming, parents: PairSet, names: Iterable[str]) -> Part:
     return kept_names, [(places[f], places[g]) for f in kept for g in nearest[f]], aliases
 
 
+def path_to(naming: Naming, parents: PairSet, concept: int) -> str:
+    """Return the labels from a root down to the concept, by way of each one's first parent."""
+    if "path" in naming.aliases and naming.aliases["path"][concept]:
+        return naming.aliases["path"][concept]
+    labels, steps = naming.aliases.get("label", naming.names), [concept]
+    while len(above := parents.of(steps[-1])):
+        steps.append(int(above[0]))
+    return " > ".join(labels[step] for step in reversed(steps))
+
+
 def definitions_of(names: Sequence[str], definitions: Mapping[str, str] | None) -> dict[str, str]:
     """Only those of these names, since a part is handed the definitions of the whole."""
     return {name: definitions[name] for name in names if name in definitions} if definitions else {}

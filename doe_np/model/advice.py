@@ -5,6 +5,7 @@ from doe_np.model.settings import Settings
 from doe_np.scoring.reports import Scores
 
 GOOD_F1 = 0.98
+NO_PRESET = "A model with no preset will answer rightly."
 
 
 def with_advice(scores: Scores, settings: Settings, origin: Origin) -> Scores:
@@ -15,21 +16,27 @@ def with_advice(scores: Scores, settings: Settings, origin: Origin) -> Scores:
         )
     if isinstance(origin, Constructed):
         if scores.missed:
-            lines.append("Those come by second parents that do not fit. doe-np explore lists them.")
+            lines.append(
+                "This graph cannot be drawn whole with nested ellipses: some concepts' parents lie "
+                f"too far apart to overlap. {NO_PRESET}"
+            )
         lines.append(
             "The ellipses were constructed. They store the hierarchy, and predict nothing."
         )
     elif not isinstance(origin, FromArrays):
-        lines += [f"That is poor. {_advice(settings)}"] * (scores.f1 < GOOD_F1)
-        fit = "This measures fit to the pairs that it was trained on, and not prediction."
         is_nested = settings.log_eta is not None
+        if scores.f1 < GOOD_F1:
+            lines.append(f"That is poor. {_advice(settings)}")
+        elif is_nested and scores.f1 < 1:
+            lines.append(_advice(settings))
+        fit = "This measures fit to the pairs that it was trained on, and not prediction."
         lines.append(fit if is_nested else f"{fit} For that, run doe-np evaluate.")
     return scores._replace(summary="\n".join([first, *lines]))
 
 
 def _advice(settings: Settings) -> str:
     if settings.log_eta is not None:
-        return "Try another --seed, or fewer concepts: not every graph can be drawn with ellipses."
+        return f"Some graphs cannot be drawn with nested ellipses, by any --seed. {NO_PRESET}"
     # A model does not record its preset, so the advice is about the settings themselves.
     harmful = {
         "filter_negatives=False": not settings.filter_negatives,

@@ -65,28 +65,23 @@ def plain_settings(settings: Settings) -> dict[str, Any]:
 
 def write(path: PathLike, contents: Contents) -> None:
     """Write the file atomically."""
-    defaults, frozen = _kind(is_text=contents.counts is not None)
-    stored = {
-        name: value
-        for name, value in plain_settings(contents.settings).items()
-        if name in (*frozen, *formats.OPTIONAL_SETTINGS) or value != defaults[name]
-    }
     family = family_of(contents.settings)
     parameters = parameters_of(family, contents.densities)
     members: dict[str, Any] = {
         # NumPy's own strings would pad every name to the longest, and drop trailing NULs.
         "names": as_json(contents.hierarchy.names),
         "aliases": as_json(contents.hierarchy.naming.aliases),
+        "definitions": as_json(contents.hierarchy.definitions),
         "edges": contents.hierarchy.edges,
         **{_member(family, name): table for name, table in parameters.items()},
         "threshold": contents.threshold,
         "losses": contents.losses,
-        "settings": as_json(stored),
+        "settings": as_json(plain_settings(contents.settings)),
         "counts": contents.counts,
     }
     members = {name: member for name, member in members.items() if member is not None}
     with written_atomically(path) as file:
-        np.savez(file, doe_np_format=formats.oldest_that_holds(members, stored, frozen), **members)
+        np.savez(file, doe_np_format=formats.NEWEST, **members)
 
 
 def read(path: PathLike, divergence: Divergence | None, variances: type | None) -> Contents:
@@ -139,27 +134,22 @@ def is_model_file(path: PathLike, first_member: str = "doe_np_format") -> bool:
     with suppress(OSError):
         if Path(path).is_file():  # reading from a pipe would use it up
             with Path(path).open("rb") as file:
-                return first_member.encode() in file.read(200)
+                start = file.read(200)
+                return start.startswith(b"PK") and first_member.encode() in start
     return False
-
-
-def _kind(is_text: bool) -> tuple[Settings, tuple[str, ...]]:
-    """The live defaults, and the settings that every file has."""
-    if is_text:
-        return TEXT_DEFAULTS, formats.TEXT_SETTINGS
-    return DEFAULTS, formats.HIERARCHY_SETTINGS
 
 
 def _checked_settings(arrays: dict[str, np.ndarray], version: int) -> Settings:
     _require(arrays, formats.MEMBERS_OF[version], "it has")
     if not isinstance(stored := json.loads(arrays["settings"].tobytes()), dict):
         raise ValueError("its settings are of the wrong kind")
-    defaults, frozen = _kind(is_text="counts" in arrays)
-    _require(stored, frozen, "its settings have")
+    is_text = "counts" in arrays
+    required = formats.TEXT_SETTINGS if is_text else formats.HIERARCHY_SETTINGS
+    _require(stored, required, "its settings have")
     for name, value in stored.items():
         if isinstance(value, dict) and "own" in value:
             stored[name] = NotSaved(str(value["own"]))
-    return defaults.but(**stored)
+    return (TEXT_DEFAULTS if is_text else DEFAULTS).but(**stored)
 
 
 def _checked_contents(
@@ -184,9 +174,18 @@ def _checked_contents(
     threshold = float(arrays["threshold"]) if "threshold" in arrays else None
     if threshold is not None and math.isnan(threshold):
         raise ValueError("its threshold is not a number")
-    aliases = json.loads(arrays["aliases"].tobytes()) if "aliases" in arrays else {}
-    hierarchy = Hierarchy(names, arrays["edges"], aliases) if counts is None else vocabulary(names)
+    hierarchy = _checked_hierarchy(names, arrays) if counts is None else vocabulary(names)
     return Contents(hierarchy, settings, densities, threshold, arrays["losses"], counts)
+
+
+def _checked_hierarchy(names: list[str], arrays: dict[str, np.ndarray]) -> Hierarchy:
+    aliases, definitions = (
+        json.loads(arrays[name].tobytes() if name in arrays else b"{}")
+        for name in ("aliases", "definitions")
+    )
+    if not isinstance(definitions, dict) or set(map(type, definitions.values())) - {str}:
+        raise ValueError("its definitions are not a text for each name")
+    return Hierarchy(names, arrays["edges"], aliases, definitions)
 
 
 def _require(found: dict[str, Any], names: tuple[str, ...], owner: str) -> None:

@@ -14,5 +14,5 @@ def load(
     """Open a saved model. If it has a divergence or a family of your own, pass that again."""
     contents = file.read(path, divergence, variances)
     hierarchy, settings, densities, threshold, losses, counts = contents
-    origin = origin_of(settings, losses, counts)
+    origin = origin_of(settings, densities, losses, counts)
     return Model(hierarchy, settings, densities, decision_for(settings, threshold), losses, origin)

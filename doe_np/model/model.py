@@ -93,7 +93,9 @@ class Model:
         return self._origin.counts
 
     def __repr__(self) -> str:
-        return f"<Model of {len(self.names):,} concepts in {self.settings.dim} dimensions>"
+        size = f"{len(self.names):,} concepts in {self.settings.dim} dimensions"
+        how = ", constructed and not trained" if isinstance(self._origin, Constructed) else ""
+        return f"<Model of {size}{how}>"
 
     # About pairs. Each takes two names, or sequences of names to get an array of answers.
 

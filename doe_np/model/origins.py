@@ -4,6 +4,9 @@ import warnings
 from collections.abc import Sized
 from dataclasses import dataclass
 
+import numpy as np
+
+from doe_np.densities.divergence import Densities
 from doe_np.model.settings import Settings
 from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputWarning
@@ -22,7 +25,7 @@ class FromHierarchy(Origin):
 
 
 class Constructed(Origin):
-    """Its ellipses were laid out to nest. It has no losses."""
+    """Its ellipses were laid out to nest."""
 
     made = "was constructed, and not trained"
 
@@ -47,9 +50,12 @@ class FromText(Origin):
     made = "was trained on text"
 
 
-def origin_of(settings: Settings, losses: Sized, counts: Ints | None = None) -> Origin:
+def origin_of(
+    settings: Settings, densities: Densities, losses: Sized, counts: Ints | None = None
+) -> Origin:
     if counts is not None:
         return FromText(counts)
-    if len(losses):
-        return FromHierarchy()
-    return FromArrays() if settings.log_eta is None else Constructed()
+    # Training is in float32, which is too coarse for a constructed layout.
+    if settings.log_eta is not None and densities[0].dtype == np.float64:
+        return Constructed()
+    return FromHierarchy() if len(losses) else FromArrays()

@@ -23,7 +23,7 @@ def _positive_or_none(name: str, value: object) -> float | None:
     return None if value is None else real_number(name, value, above=0)
 
 
-# With no hierarchy these are None. A file leaves them out then, and so stays in format 1.
+# With no hierarchy these are None.
 ORDER_DEFAULTS = {"order_rate": 6.0, "order_gamma": 3.0, "order_margin": 6.0}
 _COUNT, _POSITIVE = partial(whole_number, least=1), partial(real_number, above=0)
 _SETTINGS = {

@@ -72,9 +72,10 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
         raise InputError(f"a matrix holds up to {MOST_IN_A_MATRIX} concepts; got {len(part):,}")
     order, texts = list(outline(part)), style.labels(part)
     chosen = [part.names[concept] for concept in order]
-    values, yes = (
-        np.array([ask(name, chosen) for name in chosen]) for ask in (model.divergence, model.is_a)
-    )
+    values = np.array([model.divergence(name, chosen) for name in chosen])
+    yes = np.zeros(values.shape, bool)
+    if model.threshold is not None:
+        yes = np.array([model.is_a(name, chosen) for name in chosen])
     is_wrong = yes != truth_table(part.closure, len(part))[np.ix_(order, order)]
     has_truth = len(model.hierarchy.edges) > 0
     is_wrong &= has_truth
@@ -93,13 +94,16 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
     ax.set_yticks(range(len(part)), labels)
     ax.tick_params(length=0, labelsize=size + 1, labeltop=True, labelbottom=False)
     ax.spines[:].set_visible(False)
+    if model.threshold is None:
+        return (
+            "Each cell is the divergence of the row from the column, in all dimensions. The model "
+            "has no threshold, so it ranks, and does not say yes or no."
+        )
     verdict = (
         f"{is_wrong.sum()} answers, boxed in red, are wrong."
         if is_wrong.any()
         else "Every answer here is right."
         if has_truth
-        else "The model learnt from text, so yes means only that the two are unusually close."
-        if isinstance(model._origin, FromText) and model.settings.order_rate is None
         else "The model has no hierarchy to judge them by."
     )
     return (

@@ -42,9 +42,8 @@ def test_a_hierarchy_in_another_order_gives_the_threshold_that_training_did(pets
     means[:] = 0  # the model has its own copy
     assert model.threshold == pet_model.threshold and model.report()[:3] == pet_model.report()[:3]
     assert "trained on" not in str(model.report())
-    with pytest.warns(doe.InputWarning, match="additions"):
-        more = doe.Hierarchy.from_edges([("pug", "dog")])
-        grown = doe.train(more, init_from=model, epochs=500, progress=False)
+    more = doe.Hierarchy.from_edges([("pug", "dog")])
+    grown = doe.train(more, init_from=model, epochs=500, progress=False)
     assert grown.is_a("pug", "animal") and np.array_equal(grown.means[:5], model.means)
 
 

@@ -68,9 +68,8 @@ def test_it_answers_is_drawn_exports_and_grows(model, tmp_path):
     assert model.log_volume("animal") > model.log_volume("dog") and model_figure(model).axes
     model.export(tmp_path / "model.csv")
     assert ",centres_2_2,log_vars_1_1," in (tmp_path / "model.csv").read_text(encoding="utf-8")
-    with pytest.warns(doe.InputWarning, match="additions"):
-        more = doe.Hierarchy.from_edges([("pug", "dog")])
-        grown = doe.train(more, init_from=model, epochs=300, progress=False)
+    more = doe.Hierarchy.from_edges([("pug", "dog")])
+    grown = doe.train(more, init_from=model, epochs=300, progress=False)
     assert grown.is_a("pug", "animal") and np.array_equal(grown.means[:5], model.means)
 
 

@@ -76,3 +76,30 @@ def test_a_checkpoint_replaces_no_other_file_and_a_full_disk_does_not_stop_train
     monkeypatch.setattr(np, "savez", full)
     with pytest.warns(doe.InputWarning, match="without checkpoints"):
         assert len(doe.train(pets, **options).losses) == 6
+
+
+def test_the_same_run_goes_on_unasked_and_another_leaves_its_checkpoint_alone(pets, options):
+    stopped_at(2, pets, **options)
+    kept, seen = options["checkpoint"].read_bytes(), []
+    with pytest.raises(doe.InputError, match=r"seed was 0.*afresh, delete the checkpoint"):
+        doe.train(pets, seed=1, **options)
+    assert options["checkpoint"].read_bytes() == kept
+    model = doe.train(pets, on_epoch=lambda number, _: seen.append(number), **options)
+    assert seen == [3, 4, 5, 6]
+    np.testing.assert_array_equal(model.means, doe.train(pets, epochs=6, progress=False).means)
+    np.testing.assert_array_equal(model.means, doe.train(pets, resume=True, **options).means)
+    assert len(doe.train(pets, seed=1, **options).losses) == 6  # that run had finished
+
+
+def test_a_run_whose_own_code_has_changed_goes_on_only_when_asked(pets, options):
+    def loss(divergences, source):
+        return divergences.sum(), np.ones_like(divergences)
+
+    stopped_at(2, pets, loss=loss, **options)
+
+    def loss(divergences, source):
+        return 2 * divergences.sum(), 2 * np.ones_like(divergences)
+
+    with pytest.raises(doe.InputError, match="your own pieces may have changed"):
+        doe.train(pets, loss=loss, **options)
+    assert len(doe.train(pets, loss=loss, resume=True, **options).losses) == 6

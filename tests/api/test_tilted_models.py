@@ -86,11 +86,10 @@ def test_it_grows_and_resumes(model, tmp_path):
         if number == 100:
             raise KeyboardInterrupt
 
-    with pytest.warns(doe.InputWarning, match="additions"):
-        with pytest.raises(KeyboardInterrupt):
-            doe.train(more, on_epoch=stop, checkpoint=tmp_path / "run", **options)
-        resumed = doe.train(more, checkpoint=tmp_path / "run", resume=True, **options)
-        grown = doe.train(more, **options)
+    with pytest.raises(KeyboardInterrupt):
+        doe.train(more, on_epoch=stop, checkpoint=tmp_path / "run", **options)
+    resumed = doe.train(more, checkpoint=tmp_path / "run", resume=True, **options)
+    grown = doe.train(more, **options)
     assert grown.is_a("pug", "animal") and np.array_equal(grown.covariances[:5], model.covariances)
     assert np.array_equal(grown.covariances, resumed.covariances)
 

@@ -84,11 +84,10 @@ def test_without_the_closure_nothing_implied_is_used_and_the_model_remembers_tha
     model, more = doe.load(tmp_path / "model.npz"), doe.Hierarchy.from_edges([("pug", "dog")])
     assert model.is_a("dog", ["mammal", "animal"]).tolist() == [True, False]
     assert model.report().f1 == 1 and "Only the listed edges" in str(model.report())
-    with pytest.warns(doe.InputWarning, match="additions"):
-        grown, closed = (
-            doe.train(more, init_from=model, progress=False, **options)
-            for options in ({}, {"closure": True})
-        )
+    grown, closed = (
+        doe.train(more, init_from=model, progress=False, **options)
+        for options in ({}, {"closure": True})
+    )
     assert grown.is_a("pug", ["dog", "mammal"]).tolist() == [True, False]
     assert closed.is_a(["pug", "dog"], "animal").all()
 
@@ -165,12 +164,22 @@ def test_an_absurd_setting_is_refused_by_name(pets, name, value):
 
 
 @pytest.mark.parametrize("preset", ["link-prediction", "link-prediction-small"])
-def test_link_prediction_on_the_closure_is_warned_of(pets, preset):
-    with pytest.warns(doe.InputWarning, match="closure=False"):
-        doe.train(pets, preset=preset, epochs=1, progress=False)
+def test_link_prediction_implies_no_closure(pets, preset):
+    implied, stated = (
+        doe.train(pets, preset=preset, epochs=2, progress=False, **options)
+        for options in ({}, {"closure": False})
+    )
+    assert implied.settings.closure is False and np.array_equal(implied.means, stated.means)
+    assert doe.train(pets, preset=preset, epochs=1, progress=False, closure=True).settings.closure
 
 
-def test_compact_starts_narrow_only_for_a_crowd_of_tilted_ellipses():
+def test_evaluate_follows_a_preset_that_implies_no_closure(wordnet):
+    cats = wordnet.subtree("feline.n.01")
+    scores = doe.evaluate(cats, preset="link-prediction", epochs=1, progress=False)
+    assert f"Trained on {len(cats.edges)} true pairs" in str(scores)
+
+
+def test_compact_starts_narrow_for_a_crowd_of_any_family():
     def chosen(concepts, **overrides):
         return choose_settings("compact", 7 * concepts, overrides, concepts)
 
@@ -180,18 +189,15 @@ def test_compact_starts_narrow_only_for_a_crowd_of_tilted_ellipses():
         beta=0.5, epochs=3
     )
     roomy = chosen(1000, variances="full", dim=2), chosen(10_000, variances="low-rank")
-    for settings in (*roomy, chosen(10_000, dim=2)):
+    for variances in ("diagonal", "spherical"):
+        assert chosen(10_000, variances=variances, dim=2) == crowded.but(variances=variances)
+    for settings in roomy:
         assert (settings.beta, settings.batch_size) == (1e-6, 2000)
 
 
 def test_advice_names_the_setting_that_was_used_and_no_preset(pets):
     advice = str(doe.train(pets, gamma=0, epochs=1, progress=False).with_threshold(0).report())
     assert "gamma=0" in advice and "preset" not in advice
-
-
-def test_edges_that_are_upside_down_are_warned_of():
-    with pytest.warns(doe.InputWarning, match="3 roots and only 1 leaf"):
-        doe.Hierarchy.from_edges([("pet", "dog"), ("pet", "cat"), ("pet", "rat")])
 
 
 def test_a_model_whose_names_have_unseen_marks_answers_to_them_without():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import spatial, stats
 
 import doe_np as doe
-from doe_np.api import nesting, training
+from doe_np.api import runs, training
 from doe_np.atlas import cells
 from doe_np.atlas.gaussians import room_for
 from doe_np.atlas.plan import make_plan
@@ -171,12 +171,26 @@ def test_a_setting_that_construction_would_ignore_is_refused(wordnet, setting):
         doe.train(wordnet.subtree("dog.n.01"), preset="nested", **setting)
 
 
-def test_a_small_tree_that_training_leaves_wrong_is_constructed(pets, nested_model):
-    kept, stuck = nested_model._densities, tuple(table[::-1] for table in nested_model._densities)
-    assert nesting.exact_if_possible(kept, pets, nested_model.settings, 0) is kept
-    mu, log_var = nesting.exact_if_possible(stuck, pets, nested_model.settings, 0)
+def test_a_small_tree_that_training_leaves_wrong_is_constructed_and_says_so(
+    pets, nested_model, monkeypatch, tmp_path
+):
+    stuck = tuple(table[::-1] for table in nested_model._densities)
+    assert "constructed" not in f"{nested_model} {nested_model.report()}"
+    monkeypatch.setattr(runs, "_densities", lambda *arguments: stuck)
+    doe.train(pets, preset="nested", progress=False).save(tmp_path / "model")
+    model = doe.load(tmp_path / "model")
+    assert "constructed" in repr(model) and "constructed" in str(model.report())
+    assert not len(model.losses)
+    mu, log_var = model.means, model.log_variances
     inside = doe.encapsulates(mu[:, None], log_var[:, None], mu, log_var, -12)
     assert np.array_equal(inside, truth_table(pets.closure, len(pets)))
+
+
+def test_a_graph_that_cannot_be_drawn_says_so_and_says_what_will_answer(rng):
+    edges = [(child, parent) for child in range(1, 300) for parent in rng.integers(child, size=2)]
+    report = doe.train(doe.Hierarchy.from_edges(edges), preset="nested", progress=False).report()
+    assert report.recall < 0.9 and "cannot be drawn" in str(report)
+    assert "no preset will answer rightly" in str(report)
 
 
 def test_a_cells_moments_and_its_cut_agree_with_points_drawn_in_it(rng):

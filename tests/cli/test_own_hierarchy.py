@@ -83,8 +83,9 @@ def test_ctrl_c_then_resume_then_add_to_the_model(run, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Ordering, "learn", interrupted)
         stopped = run("train shop.txt -o shop.npz --epochs 50")
-    assert stopped.exit_code == 130 and "--resume" in stopped.stderr
-    assert run("train shop.txt -o shop.npz --epochs 50 --resume").exit_code == 0
+    assert stopped.exit_code == 130 and "the same command again" in stopped.stderr
+    assert "delete the checkpoint" in run("train shop.txt -o shop.npz --epochs 60").stderr
+    assert "Going on from epoch" in run("train shop.txt -o shop.npz --epochs 50").stderr
     assert (doe.load("shop.npz").means == doe.load("whole.npz").means).all()
     Path("more.tsv").write_text("Boots\tShoes\n", encoding="utf-8")
     run("train more.tsv -o shop.npz --init-from shop.npz --epochs 300")
@@ -94,7 +95,7 @@ def test_ctrl_c_then_resume_then_add_to_the_model(run, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("train up.tsv -o m.npz", "--parent-first"),
+        ("train shop.txt -o m.npz --replace", "only with init_from"),
         ("train . -o m.npz", "it is a folder"),
         ("train shop.txt -o shop.txt", "the source itself"),
         ("train shop.txt -o m.npz --resume", "nothing to resume"),
@@ -107,7 +108,6 @@ def test_ctrl_c_then_resume_then_add_to_the_model(run, monkeypatch):
     ],
 )
 def test_bad_input_exits_with_2_and_leaves_no_file(run, line, cause):
-    Path("up.tsv").write_text("".join(f"top\t{i}\n" for i in range(9)), encoding="utf-8")
     result = run(line)
     assert result.exit_code == 2 and cause in result.stderr
     assert Path("shop.txt").read_text(encoding="utf-8") == SHOP and not list(Path().glob("m.npz*"))

@@ -27,6 +27,7 @@ def test_accepted_rows_go_straight_into_training(run):
     rows = list(csv.DictReader(Path("review.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [row["accept"] for row in rows] == ["yes", "yes", "no", "no"]
     assert (rows[1]["name"], rows[3]["parent"]) == ("'=Café Boots, tall", "")
+    assert rows[0]["path"] == "Shop > Boots"
     run("train shop.txt -o old.npz")
     run("train review.csv --init-from old.npz -o new.npz")
     old, new = doe.load("old.npz"), doe.load("new.npz")
@@ -35,10 +36,10 @@ def test_accepted_rows_go_straight_into_training(run):
     assert "Snow Boots\tBoots\n" in run("inspect new.npz --edges").stdout
     Path("review.csv").write_text(edited := "name,parent\nfelt hats,Hats\nSun Hats,Hats\n")
     warned = run("train review.csv --init-from old.npz -o new.npz").stderr
-    assert "'felt hats' and 'Felt Hats'" in warned and "gain a parent" in warned
-    assert "kept in review-2.csv" in run("place shop.txt Fez -o review.csv").stderr
-    assert Path("review-2.csv").read_text() == edited
-    assert "would be lost" in run("audit shop.txt --save old.npz").stderr
+    assert "only in case" in warned and "'Sun Hats' -> 'Hats'" in warned
+    assert "--force" in run("place shop.txt Fez -o review.csv").stderr
+    assert Path("review.csv").read_text() == edited
+    assert "is a model, and not a placer" in run("audit shop.txt --save old.npz").stderr
     assert run("place old.npz 'Snow Boots'").stdout == run("place shop.txt 'Snow Boots'").stdout
 
 
@@ -57,6 +58,7 @@ def test_a_saved_placer_is_a_source(run):
     "line, cause",
     [
         ("place shop.txt", "nothing to place"),
+        ("place shop.txt shop.txt", "pass --names shop.txt"),
         ("place shop.txt ' '", "name 1 is empty"),
         ("place shop.txt --names missing.txt", "cannot read missing.txt"),
         ("place shop.txt Fez -o shop.txt", "the source itself"),
@@ -69,3 +71,20 @@ def test_a_saved_placer_is_a_source(run):
 def test_bad_input_exits_with_2_and_the_cause(run, line, cause):
     result = run(line)
     assert result.exit_code == 2 and cause in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize("header", ["name,parent\n", "child,parent\n", "name,category\n", ""])
+def test_parents_are_not_taken_for_definitions(run, header):
+    rows = [f"{stuff} {kind},{kind}\n" for kind in KINDS for stuff in STUFFS]
+    Path("shop.csv").write_text(header + "".join(rows))
+    result = run("place shop.txt Fez --definitions shop.csv")
+    assert result.exit_code == 2 and "no definitions" in result.stderr
+
+
+def test_a_model_places_as_well_as_its_source_because_it_keeps_the_definitions(run):
+    rows = [f"{stuff} {kind[0]},{kind},{kind} of {stuff}\n" for kind in KINDS for stuff in STUFFS]
+    Path("shop.csv").write_text("name,parent,description\n" + "".join(rows).replace("Be", "We"))
+    Path("new.tsv").write_text("Fez\tHats of wool\n")
+    run("train shop.csv -o shop.npz --epochs 1")
+    by_model, by_source = (run(f"place shop.{end} --names new.tsv") for end in ("npz", "csv"))
+    assert by_model.stdout == by_source.stdout and "\nFez,Hats," in by_model.stdout

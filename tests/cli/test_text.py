@@ -53,8 +53,13 @@ def test_the_other_commands_take_a_model_of_text(line, run):
     assert run(line).exit_code == 0
 
 
-def test_is_a_says_what_its_answer_is_worth(run):
-    assert "learnt from text" in run("is-a words.npz owl bird").stderr
+def test_text_alone_ranks_and_asks_for_a_threshold(run):
+    assert doe.load("words.npz").threshold is None
+    refused = run("is-a words.npz owl bird")
+    assert refused.exit_code == 2 and "--threshold" in refused.stderr
+    assert run("ancestors words.npz owl --top 3").stdout.count("\n") == 3
+    assert run("is-a words.npz owl bird --threshold 1e9").stdout.startswith("yes")
+    assert run("is-a words.npz owl bird --threshold 0").stdout.startswith("no")
 
 
 @pytest.mark.parametrize(

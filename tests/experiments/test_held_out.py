@@ -62,8 +62,19 @@ def test_on_epoch_sees_each_model_and_the_best_of_them_is_kept(mammals):
     options = {"preset": "paper-kl", "epochs": 8, "progress": False}
     tested = train_and_test(mammals, on_epoch=seen.__setitem__, **options)
     assert [(n, len(model.losses)) for n, model in seen.items()] == [(n, n) for n in range(1, 9)]
-    assert seen[tested.epoch] is tested.model and not np.array_equal(seen[1].means, seen[2].means)
+    best = seen[tested.epoch]
+    assert np.array_equal(best.means, tested.model.means)
+    assert best.threshold == tested.model.threshold
+    assert not np.array_equal(seen[1].means, seen[2].means)
     assert tested.accuracy == train_and_test(mammals, **options).accuracy
+
+
+def test_the_models_threshold_suits_all_pairs_and_the_test_keeps_its_own(mammals):
+    tested = train_and_test(mammals, preset="paper-kl", epochs=100, progress=False)
+    model = tested.model
+    others = [model.with_threshold(tested.threshold * share) for share in (0.25, 0.5, 0.75, 1)]
+    assert model.report().f1 > max(other.report().f1 for other in others) - 0.01
+    assert model.report().precision > 1.5 * others[-1].report().precision
 
 
 def test_bad_requests_are_named(pets, mammals):

@@ -98,7 +98,8 @@ def test_damage_anywhere_is_reported_or_harmless(pet_model, saved):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"doe_np_format": 3}, "format 3.*upgrade"),
+        ({"doe_np_format": 4}, "format 4.*upgrade"),
+        ({"definitions": np.frombuffer(b'{"dog": 1}', np.uint8)}, "its definitions"),
         ({"doe_np_format": None}, "not a doe-np model"),
         ({"means": None}, "has no means"),
         ({"means": np.zeros((4, 2))}, "means should be floats of shape"),

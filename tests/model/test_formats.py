@@ -49,9 +49,12 @@ def test_format_1_gives_its_old_answers(kind):
 
 
 @pytest.mark.parametrize("kind", ANSWERS)
-def test_format_1_is_saved_again_as_it_was(kind, tmp_path):
+def test_format_1_is_saved_again_whole_in_the_newest_format(kind, tmp_path):
     opened(kind).save(tmp_path / "again")
-    assert members(tmp_path / "again") == members(HERE / "format-1" / f"{kind}.npz")
+    old, new = members(HERE / "format-1" / f"{kind}.npz"), members(tmp_path / "again")
+    assert (old.pop("doe_np_format"), new["doe_np_format"]) == (1, formats.NEWEST)
+    assert old.pop("settings").items() <= new["settings"].items()
+    assert old == {name: new[name] for name in old}
 
 
 def test_a_new_setting_stops_no_file_from_opening_and_is_saved_once_it_is_used(
@@ -81,10 +84,24 @@ def test_format_2_gives_the_old_answers_of_each_family(kind):
 
 
 def test_format_2_still_opens():
-    assert {members(path)["doe_np_format"] for path in HERE.glob("format-2/*.npz")} == {
-        formats.NEWEST
-    }
+    assert {members(path)["doe_np_format"] for path in HERE.glob("format-2/*.npz")} == {2}
     arrays, own = (doe.load(HERE / "format-2" / f"{name}.npz") for name in ("arrays", "own-pieces"))
     assert arrays.threshold is None and arrays.divergence("f", "g") == pytest.approx(0.443147)
     assert own.is_a(["dog", "animal"], ["animal", "dog"]).tolist() == [True, False]
     assert (own.settings.loss.name, own.settings.optimizer) == ("hinge", "adagrad")
+
+
+def test_the_last_release_of_format_2_opens_with_its_answers():
+    answers = json.loads((HERE / "format-2" / "answers.json").read_text(encoding="utf-8"))
+    for kind in ("joint-text", "constructed"):
+        model, old = doe.load(HERE / "format-2" / f"{kind}.npz"), answers[kind]
+        assert model.threshold == old["threshold"]
+        assert model.is_a(old["asked"], model.names).tolist() == old["is_a"]
+
+
+def test_format_3_keeps_definitions(tmp_path):
+    model = doe.load(HERE / "format-3" / "definitions.npz")
+    model.save(tmp_path / "again")
+    for each in (model, doe.load(tmp_path / "again")):
+        assert each.hierarchy.definitions == {"dog": "a pet that barks, in a caf\xe9"}
+        assert each.is_a(["2", "1"], ["animal", "dog"]).tolist() == [True, False]

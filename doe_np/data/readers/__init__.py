@@ -10,16 +10,11 @@ from doe_np.data.readers.detection import LAYOUTS, read_any_layout
 from doe_np.data.readers.doubts import check_result
 from doe_np.data.readers.draft import Draft, Options
 from doe_np.data.readers.labels import add_labels
-from doe_np.graph.checks import upside_down
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.naming import tidy
 from doe_np.support.checks import one_of, truth_value
 from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike, about_file
-
-TURN_OVER = (
-    "Pass --parent-first (in Python, parent_first=True), or --child-first if it is right as it is"
-)
 
 
 class Reading(NamedTuple):
@@ -28,7 +23,6 @@ class Reading(NamedTuple):
     hierarchy: Hierarchy
     facts: dict[str, str]
     notes: list[str]  # all that was dropped, altered or doubted
-    upside_down: str | None = None  # why it seems so, if it does
 
 
 def read_hierarchy(
@@ -62,7 +56,7 @@ def read_hierarchy(
     """
     layout_options = layout, parent_first, columns, delimiter, header
     reading = read_file(path, *layout_options, encoding, sheet, language, labels, break_cycles)
-    for note in filter(None, [*reading.notes, reading.upside_down]):
+    for note in reading.notes:
         warnings.warn(f"{path}: {note}", InputWarning, stacklevel=2)
     return reading.hierarchy
 
@@ -107,5 +101,4 @@ def read_file(
     with about_file(path):
         hierarchy = draft.finish(break_cycles)
     facts = {key: draft.facts.pop(key) for key in ("layout", "direction")} | draft.facts
-    why = draft.direction_is_assumed and upside_down(hierarchy.edges)
-    return Reading(hierarchy, facts | source, draft.notes(), f"{why}. {TURN_OVER}" if why else None)
+    return Reading(hierarchy, facts | source, draft.notes())

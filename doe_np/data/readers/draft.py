@@ -8,6 +8,7 @@ from typing import NamedTuple
 from doe_np.data.readers.cells import Row, whole
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.naming import distinct_names
+from doe_np.graph.ordering import numbered_order, reordered
 from doe_np.graph.walks import edges_that_close_cycles
 from doe_np.support.errors import InputError
 
@@ -48,7 +49,6 @@ class Draft:
         self.facts: dict[str, str] = {}  # how the file was read
         self.layout_option = "edges"  # the --layout that reads it so
         self.is_sure = False  # whether its format or its header says that these are the edges
-        self.direction_is_assumed = False
         self.remarks: list[str] = []
         self.advice: list[str] = []  # what to try, should the result be doubted
         self.unread_cells: dict[str, list[tuple[str, str]]] = {}  # by title, with each row's key
@@ -197,6 +197,8 @@ class Draft:
             share = f"{len(definitions):,} of the file's {len(names):,} concepts"
             self.facts["defined"] = f"{share}, by {sources}"
         hierarchy = Hierarchy(names, list(self.edges), aliases, definitions)
+        if (order := numbered_order(hierarchy)) is not None:
+            hierarchy = reordered(hierarchy, order)
         try:
             return hierarchy.acyclic()
         except InputError as error:

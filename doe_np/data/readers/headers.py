@@ -5,14 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-CHILD = (
-    "child|children|hyponyms?|sub ?(class|classes|category|categories|type|concept|term)|narrower|"
-    "specific|descendant"
-)
-PARENT = (
-    "parents?|hypernyms?|super ?(class|category|type|concept|term)|broader|general|ancestor|is a|"
-    "sub ?[a-z]+ of|(child|kind|type|subtype|subclass) ?of|belongs ?to|reports ?to|manager|pid"
-)
+from doe_np.graph.direction import CHILD, PARENT, words_of
+
 OTHER_PARENT = (
     rf"(second(ary)?|other|additional|alt\w*) ({PARENT})( \w+)?|({PARENT})( ?id)? ?\d( id)?"
 )
@@ -45,11 +39,6 @@ class Columns(NamedTuple):
     are_levels: bool = False  # each column is one depth, so a row is a path from a root
     other_parents: tuple[int, ...] = ()
     lists_children: bool = False  # in "ids", the second column has children and not parents
-
-
-def words_of(cell: str) -> str:
-    """ "parentID" and "Parent_id" both become "parent id"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower()))
 
 
 def first_titled(

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from doe_np.data.readers import codes, keys, levels, reviews, truths
 from doe_np.data.readers import rows as from_rows
 from doe_np.data.readers.cells import WHOLE, Row
@@ -11,6 +13,7 @@ from doe_np.data.readers.definitions import add_definitions
 from doe_np.data.readers.draft import Draft, Options
 from doe_np.data.readers.headers import LABEL, PLURAL, Columns, words_of
 from doe_np.data.readers.lists import path_column, read_path_cells
+from doe_np.graph.direction import why_upside_down
 
 
 def read_table(rows: Sequence[Row], options: Options, draft: Draft) -> None:
@@ -116,9 +119,16 @@ def _read_columns(
         return owners
     if re.search(rf"\b({LABEL})$", words_of(titles[0])):  # every concept has a row, even a root
         from_rows.clear_no_parents(cells, draft)
-    draft.direction_is_assumed = not columns.says_direction and options.parent_first is None
+    how = ""
+    if not columns.says_direction and options.parent_first is None:
+        how = " (assumed)"
+        numbers: dict[str, int] = {}
+        whole = filter(all, cells)
+        pairs = {tuple(numbers.setdefault(name, len(numbers)) for name in row) for row in whole}
+        if why := why_upside_down(np.array([*pairs], np.int64).reshape(-1, 2)):
+            cells, titles, how = [row[::-1] for row in cells], titles[::-1], f", since {why}"
     draft.facts["layout"] = "edges" + ": a column for each level" * (len(places) > 2)
-    draft.facts["direction"] = " is under ".join(titles) + " (assumed)" * draft.direction_is_assumed
+    draft.facts["direction"] = " is under ".join(titles) + how
     from_rows.read_edges(cells, draft, might_have_header=not header and options.header is None)
     return owners
 

@@ -76,6 +76,10 @@ def entries_of_table(
         )
     if definition is None and needs_definitions:
         rest = [at for at, title in enumerate(header.cells) if title and at not in (name, id_)]
+        if any(re.search(rf"\b({PARENT})\b", words_of(header.cell(at))) for at in rest):
+            raise InputError(
+                "it has parents, and no definitions; if a column has those, call it 'description'"
+            )
         if len(rest) != 1 or None not in (name, id_):
             raise InputError(
                 f"none of {str(header)[:200]!r} says that it has the definitions; call it "

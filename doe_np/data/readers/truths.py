@@ -8,8 +8,12 @@ from doe_np.data.readers.draft import Draft
 from doe_np.data.readers.headers import words_of
 from doe_np.data.readers.keys import places_in
 
-TRUTHS = dict.fromkeys(("1", "1.0", "+1", "true", "yes", "y", "t", "pos", "positive"), True)
-TRUTHS |= dict.fromkeys(("0", "0.0", "-1", "false", "no", "n", "f", "neg", "negative"), False)
+# A spreadsheet writes TRUE and FALSE in its own language.
+YES = """1 1.0 +1 true yes y t pos positive wahr vrai verdadero verdadeiro vero waar prawda sant
+    sand sann tosi pravda igaz doğru истина αληθες"""
+NO = """0 0.0 -1 false no n f neg negative falsch faux falso onwaar fałsz falskt falsk usann epätosi
+    nepravda hamis yanliş ложь ψευδες"""
+TRUTHS = dict.fromkeys(YES.split(), True) | dict.fromkeys(NO.split(), False)
 TITLES = (
     r"(is |gold |true )?(label|is ?a|truth|answer|gold|true|y|target|class|valid|correct|positive|"
     r"hypernymy?|entail\w*|relation|edge)"

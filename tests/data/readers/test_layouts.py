@@ -150,7 +150,6 @@ REAL = {
     "poincare_cp852.tsv": (4, 2, 2),
 }
 NEEDS = {
-    "imagenet-wordnet.parent-child.txt": {"parent_first": True},
     "iso3166-un-regions.csv": {"columns": "name,sub-region,region"},
     "poincare_cp852.tsv": {"encoding": "cp852"},
 }
@@ -165,9 +164,8 @@ def real_file(name):
 
 @pytest.mark.parametrize("name", REAL)
 def test_a_real_file_has_its_known_counts(name):
-    hierarchy, _, _, upside_down = read_file(real_file(name), **NEEDS.get(name, {}))
+    hierarchy = read_file(real_file(name), **NEEDS.get(name, {})).hierarchy
     assert (len(hierarchy), len(hierarchy.edges), sum(hierarchy.depths == 0)) == REAL[name]
-    assert upside_down is None
 
 
 @pytest.mark.filterwarnings("ignore::doe_np.InputWarning")

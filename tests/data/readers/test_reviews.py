@@ -1,6 +1,6 @@
 import pytest
 
-from doe_np import InputError
+from doe_np import Hierarchy, InputError
 from doe_np.data.review import review_csv
 
 NAMES = ["=1+1", "'tis", "clog", "void"]
@@ -10,28 +10,32 @@ PLACEMENTS = [
     {"Shoes > Other": 0.3, "NA": 0.2},
     {},
 ]
+SHOP = Hierarchy.from_edges(
+    (parent, "NA") for parent in [*PLACEMENTS[0], "Other [17]", "Shoes > Other"]
+)
 ACCEPTED = {("=1+1", "Food, Beverages & Tobacco"), ("'tis", "Other [17]")}
 
 
 def test_the_text_of_a_review_file():
-    assert review_csv(NAMES, PLACEMENTS, accept_above=0.5).splitlines() == [
-        "name,parent,probability,accept,choice_2,probability_2",
-        "'=1+1,\"Food, Beverages & Tobacco\",0.9123,yes,'-ism,0.0500",
-        "''tis,Other [17],0.6000,yes,,",
-        "clog,Shoes > Other,0.3000,no,NA,0.2000",
-        "void,,,no,,",
+    assert review_csv(SHOP, NAMES, PLACEMENTS, accept_above=0.5).splitlines() == [
+        "name,parent,probability,accept,path,choice_2,probability_2,path_2",
+        "'=1+1,\"Food, Beverages & Tobacco\",0.9123,yes,\"NA > Food, Beverages & Tobacco\","
+        "'-ism,0.0500,NA > -ism",
+        "''tis,Other [17],0.6000,yes,NA > Other [17],,,",
+        "clog,Shoes > Other,0.3000,no,NA > Shoes > Other,NA,0.2000,NA",
+        "void,,,no,,,,",
     ]
 
 
 def test_only_accepted_rows_with_a_parent_come_back(read, edges):
-    text = review_csv(NAMES, PLACEMENTS, accept_above=0.5)
+    text = review_csv(SHOP, NAMES, PLACEMENTS, accept_above=0.5)
     assert edges(text) == edges(text, columns="name,parent") == ACCEPTED
     assert len(read(text).hierarchy) == 4
     assert read(text).notes == [
-        "Rows that are not accepted, dropped: 1, such as 'clog'",
-        "Rows with no parent, dropped: 1, such as 'void'",
+        "Rows that are not accepted, dropped: 'clog'",
+        "Rows with no parent, dropped: 'void'",
     ]
-    assert edges(review_csv(NAMES, PLACEMENTS)) == ACCEPTED | {("clog", "Shoes > Other")}
+    assert edges(review_csv(SHOP, NAMES, PLACEMENTS)) == ACCEPTED | {("clog", "Shoes > Other")}
 
 
 @pytest.mark.parametrize(
@@ -68,3 +72,35 @@ def test_an_unclear_review_is_refused(rows, cause, read):
 def test_a_review_without_its_names_does_not_take_them_from_a_choice(read):
     with pytest.raises(InputError, match="needs the columns 'name' and 'parent'"):
         read("parent,probability,choice_2\ndog,0.5,cat\nfish,0.5,eel\n")
+
+
+@pytest.mark.parametrize("title", ["approved", "accept (y/n)", "OK?", "Keep"])
+@pytest.mark.parametrize(("yes", "no"), [("yes", "no"), ("x", ""), ("WAHR", "FALSCH")])
+def test_a_rejected_row_is_not_added_whatever_the_column_is_called(title, yes, no, edges):
+    for before in ("probability,", ""):
+        rows = [f"pug,dog,{before and '0.5,'}{yes}", f"puma,dog,{before and '0.5,'}{no}"]
+        assert edges("\n".join([f"name,parent,{before}{title}", *rows])) == {("pug", "dog")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,parent,probability,verdict\npug,dog,0.5,yes\npuma,dog,0.5,no\n",
+        "name,parent,probability,accept,Kim\npug,dog,0.5,yes,y\npuma,dog,0.5,yes,n\n",
+        "name,parent,probability\npug,dog,0.5,x\npuma,dog,0.5\n",
+        "name,parent,reject\npug,dog,\npuma,dog,x\n",
+    ],
+)
+def test_no_row_is_added_while_a_column_of_answers_is_unread(text, read):
+    with pytest.raises(InputError, match=r"would not be read.*titled 'accept'"):
+        read(text)
+
+
+def test_every_dropped_row_is_named(read):
+    names = [f"name {number}" for number in range(30)]
+    text = "name,parent,accept\npug,dog,yes\n" + "".join(f"{name},cat,no\n" for name in names)
+    assert all(repr(name) in read(text).notes[0] for name in names)
+
+
+def test_a_carriage_return_in_a_name_is_quoted(edges):
+    assert edges(review_csv(SHOP, ["one\rname"], [{"NA": 1}])) == {("one\nname", "NA")}

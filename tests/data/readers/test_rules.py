@@ -9,22 +9,21 @@ import pytest
 import doe_np as doe
 from doe_np.data.readers import decoding
 
-UPSIDE_DOWN = "".join(f"animal\t{name}\n" for name in ("dog", "cat", "owl", "ant"))
+UPSIDE_DOWN = "".join(f"animal\t{name}\n" for name in ("dog", "cat", *"abcdefgh"))
 
 
-def test_a_header_decides_the_direction_and_otherwise_the_child_is_first(read, edges):
-    assert ("animal", "dog") in edges(UPSIDE_DOWN)
-    assert "--parent-first" in read(UPSIDE_DOWN).upside_down
-    assert read(UPSIDE_DOWN, parent_first=False).upside_down is None
-    assert ("dog", "animal") in edges("parent\tchild\n" + UPSIDE_DOWN)
-    assert read("child\tparent\n" + UPSIDE_DOWN).upside_down is None
+def test_a_header_decides_the_direction_then_a_plain_shape_and_else_the_child_is_first(read, edges):
+    assert ("dog", "animal") in edges(UPSIDE_DOWN)
+    assert "10 roots and only 1 leaf" in read(UPSIDE_DOWN).facts["direction"]
+    assert ("animal", "dog") in edges(UPSIDE_DOWN, parent_first=False)
+    assert ("animal", "dog") in edges("child\tparent\n" + UPSIDE_DOWN)
+    assert ("animal", "dog") in edges(UPSIDE_DOWN.removesuffix("animal\th\n"))  # nine edges
 
 
 def test_from_python_every_note_is_a_warning(tmp_path):
-    (tmp_path / "up.tsv").write_text(UPSIDE_DOWN + "ant\tant\n")
-    with pytest.warns(doe.InputWarning) as caught:
-        doe.read_hierarchy(tmp_path / "up.tsv")
-    assert "Self-loops" in str(caught[0].message) and "upside down" in str(caught[1].message)
+    (tmp_path / "loop.tsv").write_text("dog\tanimal\nant\tant\n")
+    with pytest.warns(doe.InputWarning, match="Self-loops"):
+        doe.read_hierarchy(tmp_path / "loop.tsv")
 
 
 @pytest.mark.parametrize(
