@@ -33,7 +33,6 @@ CONTENTS = {
         "files",
     ],
     "Look further": ["gradients", "tilted", "results", "paper", "speed", "architecture"],
-    "Upgrade": ["../CHANGELOG"],
 }
 CODE_OR_LINK = re.compile(r"^```.*?^```|\[([^\]\n]*)\]\(([^)#:\s]+)(#[^)]*)?\)", re.S | re.M)
 LANGUAGES = {".py": "python", ".yml": "yaml"}
@@ -108,6 +107,7 @@ def make_site(site: Path, for_students: bool = False) -> int:
                         copy.add(ROOT / "docs" / f"{name}.md")
                     pages = "".join(f"docs/{name}\n" for name in names)
                     index.write(f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{pages}```\n")
+            index.write("\n```{toctree}\n:hidden:\n\nCHANGELOG\n```\n")
         built = Path(scratch) / "site"
         options = ["-q", "-W", "--keep-going", "-c", ROOT / "docs", "-d", Path(scratch) / "trees"]
         if status := build_main([*map(str, [*options, copy.folder, built])]):
