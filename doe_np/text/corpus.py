@@ -6,6 +6,7 @@ temporary file. Every epoch then reads that file, which is far quicker than find
 Read next: kernel.py, which learns from those numbers.
 """
 
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -24,6 +25,8 @@ from doe_np.text.words import BREAK, GAP, numbered
 
 MOST_CANDIDATES = 2_000_000  # distinct words counted at once; past this the rarest are forgotten
 MOST_THREADS = 2  # one unpacks the text while another finds its words; more would only wait
+UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # the scripts of Chinese and Japanese
+LONGEST_AVERAGE_WORD = 4  # in those scripts. A word averages about two characters
 
 
 class Corpus:
@@ -72,6 +75,7 @@ def read_corpus(
     if not counter:
         others = " or in the other files" * (len(files) > 1)
         raise InputError(f"there are no words in {files[0]}{others}")
+    _refuse_unspaced(counter)
     common = counter.most_common(settings.most_words)
     words = [word for word, count in common if count >= settings.min_count]
     if len(words) < 2:
@@ -87,6 +91,17 @@ def read_corpus(
         for found, text in _read(files, encoding, threads, "numbering words" if progress else None)
     )
     return Corpus(words, _in_company(chunks))
+
+
+def _refuse_unspaced(counter: Counter[str]) -> None:
+    """Refuse Chinese or Japanese with no spaces, where each clause would be taken for a word."""
+    found = {word: count for word, count in counter.items() if UNSPACED.search(word)}
+    uses, characters = sum(found.values()), sum(len(word) * n for word, n in found.items())
+    if uses > counter.total() / 2 and characters > LONGEST_AVERAGE_WORD * uses:
+        raise InputError(
+            "the text is Chinese or Japanese with no spaces between its words, as in "
+            f"{max(found, key=len)[:20]!r}. Put spaces in first, with a word segmenter"
+        )
 
 
 def _read(

@@ -11,7 +11,7 @@ import numpy as np
 
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.pair_set import PairSet
-from doe_np.graph.vocabulary import as_token
+from doe_np.graph.vocabulary import as_word
 from doe_np.model.model import Model
 from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputError
@@ -21,16 +21,32 @@ MOST_SENSES = 3  # of a word, that give it true pairs
 
 
 def senses_by_word(hierarchy: Hierarchy) -> dict[str, list[int]]:
-    """The concepts of each word, the commonest first. The words are spelt as a corpus's are."""
+    """Return the concepts of each word, the commonest first. Words are spelt as in a corpus.
+
+    A corpus has one word for both "Turkey" and "turkey". If it stood for both concepts, a gobbler
+    would lie inside a country. So it stands for the one that is spelt as it is, or for neither.
+    """
+    by_label, labels_of = _senses_by_label(hierarchy), defaultdict(list)
+    for label in by_label:
+        labels_of[as_word(label)].append(label)
+    senses = {}
+    for word, labels in labels_of.items():
+        label = labels[0] if len(labels) == 1 else word
+        if label in by_label:
+            senses[word] = by_label[label]
+    return senses
+
+
+def _senses_by_label(hierarchy: Hierarchy) -> dict[str, list[int]]:
     naming = hierarchy.naming
     if naming.senses:
         return {
-            as_token(word.replace("_", " ")): [concept for _, concept in sorted(senses)]
+            word.replace("_", " "): [concept for _, concept in sorted(senses)]
             for word, senses in naming.senses.items()
         }
     concepts: dict[str, list[int]] = {}
     for concept, label in enumerate(naming.aliases.get("label", naming.names)):
-        concepts.setdefault(as_token(label), []).insert(0, concept)  # the last counts as commonest
+        concepts.setdefault(label, []).insert(0, concept)  # the last counts as commonest
     return concepts
 
 

@@ -5,11 +5,12 @@ Python makes a string only once for each word.
 """
 
 import functools
+import re
 import sys
 
 import numpy as np
 
-from doe_np.graph.vocabulary import WORDS
+from doe_np.graph.vocabulary import LETTER as LETTER_PATTERN
 from doe_np.machine.compiler import kernel
 from doe_np.support.arrays import Ints
 
@@ -17,6 +18,7 @@ BREAK = -1  # the end of a line, which no window crosses
 GAP = -2  # punctuation or a rare word, which windows pass over and phrases do not
 # What else a character can be. A hyphen is a space, so that "well-known" can be found as a phrase.
 LETTER, SPACE = 1, 0
+PLUS, SHARP = ord("+"), ord("#")
 CODEC = ("utf-32-le", "surrogatepass")  # a number for each character
 
 
@@ -35,10 +37,21 @@ def numbered(piece: str) -> tuple[list[str], Ints]:
 def _kinds() -> np.ndarray:
     """What each of Unicode's characters is."""
     kinds = np.full(sys.maxunicode + 1, GAP, np.int8)
-    for letters in WORDS.finditer(np.arange(len(kinds), dtype="<u4").tobytes().decode(*CODEC)):
+    characters = np.arange(len(kinds), dtype="<u4").tobytes().decode(*CODEC)
+    for letters in re.finditer(f"{LETTER_PATTERN}+", characters):
         kinds[letters.start() : letters.end()] = LETTER
     kinds[[ord(" "), ord("\t"), ord("-")]], kinds[ord("\n")] = SPACE, BREAK
     return kinds
+
+
+@kernel
+def _end_of_signs(text: np.ndarray, kinds: np.ndarray, sign: int) -> int:
+    """Return where a word ends, given that its letters are followed by + or # at `sign`."""
+    end = sign + 1
+    while end < len(text) and text[sign] == PLUS and text[end] == PLUS:
+        end += 1
+    is_between_letters = end == sign + 1 and end < len(text) and kinds[text[end]] == LETTER
+    return sign if is_between_letters else end
 
 
 @kernel
@@ -56,6 +69,8 @@ def _number(
         while end < len(text) and kinds[text[end]] == LETTER:
             digest = (digest + int(text[end])) * 0x01000193 & 0xFFFFFFFF
             end += 1
+        if end < len(text) and (text[end] == PLUS or text[end] == SHARP):
+            end = _end_of_signs(text, kinds, end)
         place = (digest ^ digest >> 15) & (len(table) - 1)
         while table[place] >= 0:  # look on through the hash table, until the word or a free place
             first, last = spans[table[place], 0], spans[table[place], 1]

@@ -63,13 +63,23 @@ def test_every_form_gives_the_same_words(form, read):
     assert read(FORMS[form]) == LINES
 
 
-@given(st.text() | st.text("ab \t\n-.\xe9\u0301\N{DOG FACE}", max_size=300))
+@given(st.text() | st.text("ab \t\n-.+#\xe9\u0301\N{DOG FACE}", max_size=300))
 def test_the_kernel_finds_what_a_regular_expression_does(text):
     words, numbers = numbered(text)
     tokens = re.findall(rf"{WORD}|[^ \t-]", text)
     expected = [t if WORDS.fullmatch(t) else BREAK if t == "\n" else GAP for t in tokens]
     assert [words[number] if number >= 0 else number for number in numbers] == expected
     assert words == list(dict.fromkeys(WORDS.findall(text)))
+
+
+def test_a_word_keeps_the_signs_that_end_it(read):
+    assert read("C, C++11 or C#? Na+ (C/C++), a+b page#top") == [
+        "c c++ 11 or c# na+ c c++ a b page top"
+    ]
+
+
+def test_chinese_is_read_once_it_has_spaces(read):
+    assert read("猫头鹰 是 一种 鸟类") == ["猫头鹰 是 一种 鸟类"]
 
 
 def test_an_encoding_can_be_named(read):
@@ -113,6 +123,7 @@ def test_pieces_split_no_word_and_lose_none(read, monkeypatch, lines):
         (b"\x89PNG\r\n\x1a\n\x00", {}, "binary file"),
         ("a\ndog.\n" * 30 + "well-known", {}, "alone on its line"),
         (b"%PDF-1.7", {}, "PDF"),
+        ("猫头鹰是一种鸟类。鸭子也是一种鸟类。\n" * 20, {}, "no spaces between its words"),
         ('{"text": "a dog"}\n{"txt": 1}', {}, "on each line"),
         ('[\n {"text": "a dog"}\n]', {}, "on each line"),
         ('{"body": "a dog"}', {}, "on each line"),

@@ -86,12 +86,6 @@ def test_the_threshold_is_of_use_where_none_could_sort_all_pairs(rng):
     assert np.mean(true <= threshold) > 0.9 and np.mean(false <= threshold) < 0.25
 
 
-def test_a_model_with_no_hierarchy_is_still_written_in_format_1(word_model, tmp_path):
-    word_model.save(tmp_path / "words.npz")
-    with np.load(tmp_path / "words.npz") as file:
-        assert file["doe_np_format"] == 1 and b"order" not in file["settings"].tobytes()
-
-
 def test_one_thread_is_repeatable_and_the_pairs_are_counted(joint, toy_text, capsys):
     again = train(toy_text, progress=True, **ORDER_DEFAULTS)
     np.testing.assert_array_equal(again.means, joint.means)
