@@ -12,11 +12,10 @@ from doe_np.placing import file
 from doe_np.placing.encoders import BUILT_IN, encoder_for, kind_of
 from doe_np.placing.evidence import Families
 from doe_np.placing.judge import train_judge
+from doe_np.placing.nonsense import Nonsense
 from doe_np.placing.placer import Placer
-from doe_np.placing.texts import (
-    refuse_bare_ids,
-    texts_of,
-)
+from doe_np.placing.recipe import Recipe, UnusableEncoderError
+from doe_np.placing.texts import refuse_bare_ids, texts_of
 from doe_np.placing.views import Encoder, Texts, meaning_view, spelling_views, unit
 from doe_np.support.arrays import Floats
 from doe_np.support.checks import truth_value, whole_number
@@ -60,12 +59,13 @@ def trained_placer(
     families = _families(hierarchy, texts, encode, encoded)
     leaves = np.setdiff1d(*hierarchy.edges.T)  # children that are no parents
     defined = leaves[[bool(text) for text in texts.only(leaves).definitions]]
+    nonsense = [Nonsense(each) for each in families]
     judges = [
-        train_judge(each, hidden, seed, "hiding leaves" if progress else None)
-        for each, hidden in zip(families, (leaves, defined), strict=False)
+        train_judge(each, its_nonsense, hidden, seed, "hiding leaves" if progress else None)
+        for each, its_nonsense, hidden in zip(families, nonsense, (leaves, defined), strict=False)
     ]
     contents = file.Contents(hierarchy, texts, kind_of(encoder), encoded, judges)
-    return Placer(contents, families, progress)
+    return Placer(contents, families, nonsense, progress)
 
 
 def load_placer(path: PathLike, *, encoder: Any = None, progress: bool = True) -> Placer:
@@ -76,11 +76,10 @@ def load_placer(path: PathLike, *, encoder: Any = None, progress: bool = True) -
             f"{path} does not hold its encoder, which was {contents.encoder}; pass that again "
             "with --encoder (in Python, encoder=...)"
         )
-    encode = encoder_for(contents.encoder if encoder is None else encoder, progress)
-    if not _is_same_encoder(encode, contents):
-        raise InputError(f"{path} was made with another encoder, which was {contents.encoder}")
+    encoder = contents.encoder if encoder is None else encoder
+    encode = _encoder_as_saved(encoder, contents, path, progress)
     families = _families(contents.hierarchy, contents.texts, encode, contents.encoded)
-    return Placer(contents, families, progress)
+    return Placer(contents, families, [Nonsense(each) for each in families], progress)
 
 
 def _families(
@@ -95,10 +94,34 @@ def _families(
     return [Families(hierarchy, texts, each) for each in ways]
 
 
+def _encoder_as_saved(
+    encoder: Any, contents: file.Contents, path: PathLike, progress: bool
+) -> Encoder | None:
+    """Return the encoder that gave a saved placer its vectors, or raise InputError."""
+    refusal = InputError(
+        f"{path} was made with another encoder, which was {contents.encoder}. Pass that one with "
+        "--encoder, or train a new placer from the hierarchy"
+    )
+    # Some saved placers hold the average of a folder's tokens, whatever pooling it asks for. Their
+    # weights suit those vectors, so new names must be averaged too.
+    for recipe in (None, Recipe()):
+        try:
+            encode = encoder_for(encoder, progress, recipe)
+        except UnusableEncoderError as error:
+            refusal = error
+        else:
+            if _is_same_encoder(encode, contents):
+                return encode
+    raise refusal
+
+
 def _is_same_encoder(encode: Encoder | None, contents: file.Contents) -> bool:
     """Another one would give nonsense, and no sign of it. So try it on a few of the names."""
     if not encode or not contents.encoded:
         return not encode and not contents.encoded
-    sample = np.flatnonzero(contents.encoded[0].any(axis=1))[:5].tolist() or [0]
+    known = np.flatnonzero(contents.encoded[0].any(axis=1)).tolist()
+    # Plain names are the best test. For "C++", a saved placer may hold a text model's "c".
+    plain = [at for at in known if contents.texts.names[at].replace(" ", "").isalnum()]
+    sample = (plain or known or [0])[:5]
     now, then = encode(contents.texts.only(sample).names), contents.encoded[0][sample]
     return now.shape == then.shape and np.allclose(unit(now), unit(then), atol=0.01)

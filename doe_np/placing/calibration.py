@@ -4,8 +4,8 @@
 of the best answer are put through a straight line (Platt, 1999), and the result is kept under a
 ceiling. Both are fitted to how often such answers were right. The order of the answers stays.
 
-One thing the hidden leaves cannot teach. If most of them are under "Other", then so is any name
-that resembles nothing, and nonsense would be sure to go there. So low likeness sets a limit too.
+Last, nonsense must not be sure to go anywhere. nonsense.py measures how like the hierarchy a name
+is, and a likeness of 0 or less sets a low limit.
 """
 
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from doe_np.support.arrays import Floats
 # How far each number is expected to stray from its default, which a small hierarchy thus keeps.
 PRIOR_DEVIATIONS = (0.2, 0.3, 0.06)
 BOUNDS = ((0.1, 3), (-5, 5), (0.05, 0.999))
-LIMIT_IF_LIKE_NOTHING, LIKE_ENOUGH = 0.2, 0.25  # from this cosine up, there is no limit
+LIMIT_IF_LIKE_NOTHING, LIKE_ENOUGH = 0.2, 0.05  # from this likeness up, there is no limit
 
 
 class Calibration(NamedTuple):

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from doe_np.graph.vocabulary import as_token
+from doe_np.graph.vocabulary import as_token, as_word
 from doe_np.model.loading import load
 from doe_np.model.model import Model
+from doe_np.placing.recipe import Recipe
 from doe_np.placing.views import Encoder
 from doe_np.support.arrays import Floats
 from doe_np.support.checks import check_takes, returned_array
@@ -26,15 +27,18 @@ def kind_of(encoder: Any) -> str:
     return "a model of text" if isinstance(encoder, Model) else "a function"
 
 
-def encoder_for(encoder: Any, progress: bool) -> Encoder | None:
-    """None for "letters": spelling is always used, and an encoder adds meaning to it."""
+def encoder_for(encoder: Any, progress: bool, recipe: Recipe | None = None) -> Encoder | None:
+    """None for "letters": spelling is always used, and an encoder adds meaning to it.
+
+    For a folder, `recipe` takes the place of the settings that are in it.
+    """
     if (kind := kind_of(encoder)) == "letters":
         return None
     is_path = isinstance(encoder, str | os.PathLike) and bool(str(encoder))
     if kind == "sentences" or (is_path and Path(encoder).is_dir()):
         from doe_np.placing.sentences import Sentences, downloaded  # which needs an extra
 
-        return Sentences(downloaded() if kind == "sentences" else Path(encoder), progress)
+        return Sentences(downloaded() if kind == "sentences" else Path(encoder), progress, recipe)
     if is_path and Path(encoder).is_file():
         return _by_words(load(encoder))
     if isinstance(encoder, Model):
@@ -55,8 +59,10 @@ def _by_words(model: Model) -> Encoder:
     def encode(texts: list[str]) -> Floats:
         """A text is its own mean if the model has it whole, and else the sum of its words'."""
         vectors = np.zeros((len(texts), model.means.shape[1]), np.float32)
-        for vector, token in zip(vectors, map(as_token, texts), strict=True):
-            words = [token] if token in rows else token.split()
+        for vector, text in zip(vectors, texts, strict=True):
+            words = as_token(text).split()
+            if len(words) == 1 or as_word(text) in rows:  # so ".NET" is unknown, and is not "net"
+                words = [as_word(text)]
             vector += model.means[[rows[word] for word in words if word in rows]].sum(axis=0)
         return vectors
 

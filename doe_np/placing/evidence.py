@@ -48,11 +48,6 @@ class Evidence(NamedTuple):
     members: Floats
     facts: Floats
 
-    @property
-    def likeness(self) -> Floats:
-        """Each name's greatest cosine with any of these families."""
-        return 1 - self.distance.min(axis=(1, 2)) / 2
-
     def only(self, names: Ints) -> "Evidence":
         return Evidence(*(table[names] for table in self))
 

@@ -11,6 +11,7 @@ import numpy as np
 from doe_np.placing.calibration import Calibration, calibrate
 from doe_np.placing.evidence import Families, Seen
 from doe_np.placing.fitting import fit, probabilities, starting_weights
+from doe_np.placing.nonsense import Nonsense
 from doe_np.placing.scores import Weights
 from doe_np.placing.shortlists import NAMES_AT_ONCE, Shortlists, joined, shortlists
 from doe_np.placing.views import products
@@ -42,14 +43,16 @@ class Judge(NamedTuple):
     def probabilities(self, lists: Shortlists) -> Floats:
         """Of the real candidates. What they lack of 1 is for elsewhere."""
         found = probabilities(lists, self.weights)[:, :-1]
-        return self.calibration.applied(found, lists.evidence.likeness)
+        return self.calibration.applied(found, lists.likeness)
 
 
-def train_judge(families: Families, leaves: Ints, seed: int, label: str | None) -> Judge:
+def train_judge(
+    families: Families, nonsense: Nonsense, leaves: Ints, seed: int, label: str | None
+) -> Judge:
     start = starting_weights(families.views)
     if not len(hidden := np.random.default_rng(seed).permutation(leaves)[:MOST_HIDDEN]):
         return Judge(start, Calibration(), Marks())
-    lists = joined(shortlists(families, seen := families.own(hidden), label=label))
+    lists = joined(shortlists(families, seen := families.own(hidden), nonsense, label=label))
     halves = np.array_split(np.arange(len(hidden)), 2)
     found, fitted = np.empty(lists.candidates.shape), []
     for taught, marked in zip(halves, reversed(halves), strict=True):
@@ -58,7 +61,7 @@ def train_judge(families: Families, leaves: Ints, seed: int, label: str | None) 
 
     is_right = np.take_along_axis(lists.is_right, np.argsort(-found, axis=1), axis=1)
     calibration = calibrate(found.max(axis=1), is_right[:, 0])
-    is_sure = calibration.applied(found, lists.evidence.likeness).max(axis=1) >= SURE
+    is_sure = calibration.applied(found, lists.likeness).max(axis=1) >= SURE
     guesses = nearest_leafs_parent(families, seen)
     by_nearest_leaf = families.hierarchy.parents.contains(np.column_stack([hidden, guesses]))
     counted = [is_right[:, 0], is_right[:, :5].any(axis=1), by_nearest_leaf]

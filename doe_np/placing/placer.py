@@ -10,6 +10,7 @@ from doe_np.placing import file
 from doe_np.placing.audit import Doubt, doubts
 from doe_np.placing.evidence import NOT_HIDDEN, Families, Seen
 from doe_np.placing.judge import Judge
+from doe_np.placing.nonsense import Nonsense
 from doe_np.placing.report import Accuracy, PlacerReport
 from doe_np.placing.shortlists import LENGTH, Shortlists, shortlists
 from doe_np.placing.texts import concepts_by_spelling, new_texts, spelling_of
@@ -25,12 +26,19 @@ Placement = dict[str, float]
 class Placer:
     """Ranks parents for new names. Make one with `doe.train_placer` or `doe.load_placer`."""
 
-    def __init__(self, contents: file.Contents, families: list[Families], progress: bool) -> None:
+    def __init__(
+        self,
+        contents: file.Contents,
+        families: list[Families],
+        nonsense: list[Nonsense],
+        progress: bool,
+    ) -> None:
         self.hierarchy, self._texts = contents.hierarchy, contents.texts
         self._contents, self._progress = contents, progress
         # The first is for a bare name. If there is a second, it is for one with a definition.
         ways = zip(families, contents.judges, strict=True)
         self._ways = [(each, judge) for each, judge in ways if judge.marks.hidden]
+        self._nonsense = dict(zip(families, nonsense, strict=True))
 
     def __repr__(self) -> str:
         return f"<Placer for {len(self.hierarchy):,} concepts, by {self._contents.encoder}>"
@@ -71,7 +79,8 @@ class Placer:
 
     def _concepts_named(self, names: list[str]) -> Ints:
         """The concept that each name already is, or NOT_HIDDEN."""
-        return np.array([self._concepts.get(spelling_of(x), NOT_HIDDEN) for x in names], np.int64)
+        spellings = [name if name in self._concepts else spelling_of(name) for name in names]
+        return np.array([self._concepts.get(each, NOT_HIDDEN) for each in spellings], np.int64)
 
     @cached_property
     def _concepts(self) -> dict[str, int]:
@@ -81,7 +90,7 @@ class Placer:
         first, *others = np.flatnonzero(hidden != NOT_HIDDEN)
         parents = [repr(self.hierarchy.names[g]) for g in self.hierarchy.parents.of(hidden[first])]
         where = f"under {' and '.join(parents[:3])}" if parents else "as a root"
-        more = f", and {len(others):,} more of the names" * bool(others)
+        more = f", and {len(others):,} more of the names" if others else ""
         return f"the hierarchy already has {names[first]!r}, {where}{more}"
 
     def _by_way(self, texts: Texts) -> Iterator[tuple[Families, Judge, Ints]]:
@@ -104,7 +113,8 @@ class Placer:
         found: dict[int, Placement] = {}
         length, label = max(top, LENGTH), self._label("placing")
         for families, judge, places in self._by_way(texts):
-            several = shortlists(families, see(families, places), length=length, label=label)
+            seen, nonsense = see(families, places), self._nonsense[families]
+            several = shortlists(families, seen, nonsense, length=length, label=label)
             ranked = (best for lists in several for best in self._best(lists, judge, top))
             found.update(zip(places.tolist(), ranked, strict=True))
         return [found[place] for place in sorted(found)]

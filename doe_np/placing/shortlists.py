@@ -13,6 +13,7 @@ import numpy as np
 from doe_np.graph.pair_set import PairSet
 from doe_np.graph.walks import reached
 from doe_np.placing.evidence import NOT_HIDDEN, Comparison, Evidence, Families, Seen
+from doe_np.placing.nonsense import Nonsense
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.memory import parts
 from doe_np.support.progress import progress_bar
@@ -21,32 +22,43 @@ LENGTH, NAMES_AT_ONCE = 64, 256
 
 
 class Shortlists(NamedTuple):
-    """The last three have a column more than `candidates`, for elsewhere."""
+    """The three after `candidates` have a column more than it has, for elsewhere."""
 
     candidates: Ints  # (names, candidates)
     is_allowed: np.ndarray  # a hidden concept cannot go under itself, or under what is below it
     is_right: np.ndarray  # for a hidden concept: its parents, or if none is listed, elsewhere
     evidence: Evidence
+    likeness: Floats  # (names,), which is 0 or less for nonsense
 
     def only(self, names: Ints) -> "Shortlists":
         candidates, is_allowed, is_right = (table[names] for table in self[:3])
-        return Shortlists(candidates, is_allowed, is_right, self.evidence.only(names))
+        evidence = self.evidence.only(names)
+        return Shortlists(candidates, is_allowed, is_right, evidence, self.likeness[names])
 
 
 def shortlists(
     families: Families,
     seen: Seen,
+    nonsense: Nonsense | None = None,
     *,
     length: int = LENGTH,
     with_parents: bool = False,
     label: str | None = None,
 ) -> Iterator[Shortlists]:
-    """For a few of the names at a time. `with_parents` makes sure that theirs are listed."""
+    """For a few of the names at a time. `with_parents` makes sure that theirs are listed.
+
+    With no `nonsense` to compare them with, all the names are taken to be real.
+    """
     count = len(families.hierarchy)
     below, length = PairSet(families.hierarchy.edges[:, ::-1], count), min(length, count)
     with progress_bar(label, len(seen.hidden), "name", delay=1) as bar:
         for part in parts(len(seen.hidden), NAMES_AT_ONCE, width=count):
-            comparisons, hidden = families.compare(seen.only(part)), seen.hidden[part]
+            some = seen.only(part)
+            comparisons, hidden = families.compare(some), some.hidden
+            if nonsense is None:
+                likeness = np.full(len(hidden), np.inf)
+            else:
+                likeness = nonsense.likeness_beyond_chance(some, comparisons)
             has_lost = families.has_lost(hidden)
             promise, is_parent = _promise(families, comparisons, has_lost), has_lost.T
             if with_parents:
@@ -62,15 +74,16 @@ def shortlists(
                 np.column_stack([is_allowed, np.ones(len(candidates), bool)]),
                 np.column_stack([is_right, ~is_right.any(axis=1)]),
                 _with_elsewhere(families.evidence(comparisons, hidden, has_lost, candidates)),
+                likeness,
             )
             bar.update(len(candidates))
 
 
 def joined(several: Iterator[Shortlists]) -> Shortlists:
-    *tables, evidence = zip(*several, strict=True)
+    *tables, evidence, likeness = zip(*several, strict=True)
     candidates, is_allowed, is_right = map(np.concatenate, tables)
     whole = Evidence(*map(np.concatenate, zip(*evidence, strict=True)))
-    return Shortlists(candidates, is_allowed, is_right, whole)
+    return Shortlists(candidates, is_allowed, is_right, whole, np.concatenate(likeness))
 
 
 def _promise(families: Families, comparisons: list[Comparison], has_lost: np.ndarray) -> Floats:

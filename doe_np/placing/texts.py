@@ -27,11 +27,26 @@ def texts_of(hierarchy: Hierarchy, definitions: Any) -> Texts:
         except InputError:  # one mapping may serve the new names too, so a stranger is no fault
             if spelling_of(name) in by_spelling:
                 found.setdefault(by_spelling[spelling_of(name)], text)
+    _refuse_names_as_definitions(found, by_spelling)
     if given and not (found or own):
         message = f"none of the definitions, such as {min(given)!r}, is of a concept in the source"
         warnings.warn(message, InputWarning, stacklevel=3)
     own |= found
     return Texts(names, [own.get(at, "")[:LONGEST_DEFINITION] for at in range(len(names))])
+
+
+def _refuse_names_as_definitions(definitions: dict[int, str], by_spelling: dict[str, int]) -> None:
+    """A table of edges is two columns too. Its parents would hand the placer every answer."""
+    named = [
+        text
+        for concept, text in definitions.items()
+        if by_spelling.get(spelling_of(text), concept) != concept
+    ]
+    if len(named) > len(definitions) / 2:
+        raise InputError(
+            f"there are no definitions: most of the texts, such as {named[0]!r:.60}, are only "
+            "the names of other concepts. Leave them out, or give a description of each name"
+        )
 
 
 def _in_words(name: str) -> str:
@@ -70,7 +85,9 @@ def new_texts(names: Any, definitions: Any) -> tuple[list[str], Texts]:
                 "give a description as its definition"
             )
     names = [printable(name) for name in names]
-    loosely = {spelling_of(name): text for name, text in given.items()}
+    # "Polish" and "polish" may both be among the names, and then neither lends its definition.
+    asked = set(names)
+    loosely = {spelling_of(name): text for name, text in given.items() if name not in asked}
     texts = [given.get(name) or loosely.get(spelling_of(name), "") for name in names]
     texts = [text[:LONGEST_DEFINITION] for text in texts]
     return names, Texts([_in_words(name) for name in names], texts)
@@ -89,12 +106,16 @@ def _checked_definitions(definitions: Any) -> dict[str, str]:
 
 
 def concepts_by_spelling(hierarchy: Hierarchy, texts: list[str]) -> dict[str, int]:
-    """By `spelling_of` each name, id, path and text. Of several, the first."""
+    """Index the concepts by each name, id, path and text, and by the `spelling_of` those.
+
+    Exact spellings come first, since "Polish" and "polish" may be two concepts.
+    """
     aliases = [each for kind, each in hierarchy.naming.aliases.items() if kind != "senses"]
     concepts: dict[str, int] = {}
-    for spellings in (hierarchy.names, *aliases, texts):
-        for concept, spelling in enumerate(spellings):
-            concepts.setdefault(spelling_of(spelling), concept)
+    for spelt in (tidy, spelling_of):
+        for spellings in (hierarchy.names, *aliases, texts):
+            for concept, spelling in enumerate(spellings):
+                concepts.setdefault(spelt(spelling), concept)
     return concepts
 
 

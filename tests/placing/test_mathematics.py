@@ -95,7 +95,7 @@ def test_calibration_learns_how_often_sure_answers_are_right(rng):
 @pytest.mark.parametrize("calibration", [Calibration(), (0.3, 3, 0.999), (2, -3, 0.4)])
 def test_calibration_keeps_the_order_and_a_total_of_at_most_one(calibration, rng):
     before = np.sort(rng.dirichlet(np.full(6, 0.4), 300)[:, :5])
-    after = Calibration(*calibration).applied(before, likeness=rng.random(300))
+    after = Calibration(*calibration).applied(before, likeness=rng.normal(0, 0.1, 300))
     assert (np.diff(after) >= 0).all() and after.min() >= 0 and after.sum(axis=1).max() <= 1
 
 

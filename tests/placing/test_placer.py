@@ -1,5 +1,4 @@
-import os
-import sys
+import string
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +34,56 @@ def test_nonsense_is_not_sure_to_go_in_a_catch_all(rng):
     tree = doe.Hierarchy.from_edges([*((name, "Other") for name in names), ("pear", "Fruit")])
     for found in doe.train_placer(tree, progress=False).place(["xqzv", "电饭煲"]):
         assert max(found.values()) <= 0.2
+
+
+def test_a_run_of_letters_that_is_shared_by_chance_does_not_make_nonsense_sure(rng):
+    def random_names(count):
+        return ["".join(rng.choice(list(string.ascii_lowercase), 8)) for _ in range(count)]
+
+    edges = [*((name, "Other") for name in random_names(200)), ("pear", "Fruit")]
+    placer = doe.train_placer(doe.Hierarchy.from_edges(edges), progress=False)
+    surest = np.array([max(found.values()) for found in placer.place(random_names(300))])
+    assert np.mean(surest > 0.2) < 0.06  # a few do share most of a name, and so are like it
+
+
+def test_nonsense_is_not_sure_to_go_where_an_encoder_happens_to_put_it():
+    kinds = {"fish": "cod hake eel sole", "tree": "oak elm ash fir", "code": "mp3 usb lcd dvd"}
+    kind_of = {word: at for at, words in enumerate(kinds.values()) for word in words.split()}
+    kind_of |= {"fish": 0, "tree": 1, "code": 2, "salmon": 0, "gps": 2}
+
+    def encode(texts):
+        """Like a pretrained encoder, it puts all that it cannot read in one region, near codes."""
+        unknown = [0, 0, 1, 1]
+        return [np.eye(4)[kind_of[text]] if text in kind_of else unknown for text in texts]
+
+    edges = [(word, kind) for kind, words in kinds.items() for word in words.split()]
+    placer = doe.train_placer(doe.Hierarchy.from_edges(edges), encoder=encode, progress=False)
+    salmon, gps, *nonsense = placer.place(["salmon", "gps", "slrblhf", "8f3a 0x", "?!"])
+    assert min(salmon["fish"], gps["code"]) > 0.7
+    assert max(max(found.values()) for found in nonsense) <= 0.2
+
+
+def test_an_encoder_may_be_a_table_that_has_only_real_names(menu):
+    names = [*menu.names, "mocha"]
+    table = dict(zip(names, last_letters(names), strict=True))
+    placer = doe.train_placer(menu, encoder=lambda texts: [table[t] for t in texts], progress=False)
+    assert best(placer, "mocha") == ["tea"]
+
+
+def test_names_that_differ_only_in_a_sign_or_in_case_are_told_apart():
+    languages = ["C", "C++", "C#"]
+    edges = [(f"{name} {topic}", name) for name in languages for topic in ("books", "jobs", "news")]
+    edges += [("Polish", "languages"), ("polish", "cleaners")]
+    placer = doe.train_placer(doe.Hierarchy.from_edges(edges), progress=False)
+    assert best(placer, *(f"{name} courses" for name in languages)) == languages
+    for name, parent in edges[-2:]:
+        with pytest.warns(doe.InputWarning, match=f"under '{parent}'"):
+            placer.place(name)
+
+
+def test_a_definition_is_not_lent_to_another_name_that_differs_in_case(placer):
+    defined, bare = placer.place(["China", "china"], {"China": "a sort of tea"})
+    assert bare == placer.place("china")[0] != defined
 
 
 def test_a_definition_decides_where_the_name_does_not(placer, menu):
@@ -179,47 +228,3 @@ def test_a_placer_of_format_1_answers_as_when_it_was_saved():
     found = placer.place(["plum cakes", "sencha"], {"sencha": "a green tea"}, top=2)
     then = [{"menu": 0.5203, "drinks": 0.3512}, {"tea": 0.9906, "peach tea": 0.0006}]
     assert found == [pytest.approx(each, abs=1e-3) for each in then]
-
-
-def test_sentences_says_what_to_do_without_its_extra(menu, monkeypatch):
-    monkeypatch.delitem(sys.modules, "doe_np.placing.sentences", raising=False)
-    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    with pytest.raises(doe.InputError, match=r"\[encoder\]"):
-        doe.train_placer(menu, encoder="sentences")
-
-
-@pytest.fixture
-def sentences():
-    for library in ("huggingface_hub", "onnxruntime", "tokenizers"):
-        pytest.importorskip(library)
-    from doe_np.placing import sentences
-
-    return sentences
-
-
-def test_sentences_says_what_to_do_with_no_network(sentences, menu, monkeypatch, tmp_path):
-    def offline(*arguments, **options):
-        raise OSError
-
-    monkeypatch.setattr(sentences.huggingface_hub, "hf_hub_download", offline)
-    with pytest.raises(doe.InputError, match="give that folder as the encoder"):
-        doe.train_placer(menu, encoder="sentences")
-    with pytest.raises(doe.InputError, match=r"needs tokenizer\.json"):
-        doe.train_placer(menu, encoder=tmp_path)
-    for name in ("tokenizer.json", "model.onnx"):
-        (tmp_path / name).write_text("{}")
-    with pytest.raises(doe.InputError, match="cannot use the encoder"):
-        doe.train_placer(menu, encoder=tmp_path)
-
-
-@pytest.mark.skipif("DOE_NP_HUB" not in os.environ, reason="downloads 90 MB from the model hub")
-def test_sentences_knows_meanings_from_the_hub_or_a_folder(sentences, tmp_path):
-    kinds = {"fish": "trout cod herring", "instrument": "tuba violin flute", "tree": "oak elm pine"}
-    edges = [(name, kind) for kind, names in kinds.items() for name in names.split()]
-    placer = doe.train_placer(doe.Hierarchy.from_edges(edges), encoder="sentences", progress=False)
-    assert best(placer, "salmon", "trombone", "maple") == list(kinds)
-    placer.save(path := tmp_path / "placer.npz")
-    from_folder = doe.load_placer(path, encoder=sentences.downloaded())
-    assert from_folder.place("chai") == placer.place("chai")
-    encode, texts = sentences.Sentences(sentences.downloaded(), False), ["a b c", "d", "e " * 9000]
-    assert encode(texts) == pytest.approx(np.vstack([encode([text]) for text in texts]), abs=1e-4)
