@@ -111,10 +111,11 @@ def test_a_cost_is_minus_the_log_of_what_a_placer_says(word_model):
     assert doe.text.place(word_model, "owl", things) == pytest.approx(costs)
 
 
-def test_the_threshold_accepts_one_pair_in_a_hundred(word_model):
-    names = word_model.names
-    yeses = sum(word_model.is_a(name, names).sum() - 1 for name in names)
-    assert yeses / len(names) / (len(names) - 1) == pytest.approx(0.01, abs=0.003)
+def test_text_alone_ranks_and_says_yes_or_no_only_when_given_a_threshold(word_model):
+    assert len(word_model.ancestors("owl", top=3)) == 3
+    with pytest.raises(doe.InputError, match="with_threshold"):
+        word_model.is_a("owl", "bird")
+    assert word_model.with_threshold(word_model.divergence("owl", "bird")).is_a("owl", "bird")
 
 
 def test_sampling_follows_its_rules():
