@@ -8,7 +8,7 @@ import click
 from doe_np.api import evaluation, training
 from doe_np.api.presets import PRESETS
 from doe_np.cli import sources
-from doe_np.cli.outputs import check_output, force_option
+from doe_np.cli.outputs import SHEET, check_output, force_option
 from doe_np.cli.sources import given, with_options
 from doe_np.densities.families import FAMILIES
 from doe_np.model.exports import SUFFIXES, format_for
@@ -103,17 +103,29 @@ def evaluate(subject: str, labelled: str | None, skip_unknown: bool, **options: 
 
 
 @click.command()
-@click.argument("model_file", metavar="MODEL")
+@click.argument("subject", metavar="MODEL|SOURCE")
 @click.option(
     "-o", "--output", metavar="FILE", required=True, help="A .csv, or a .txt for word2vec."
 )
-@click.option("--format", type=click.Choice(["csv", "word2vec"]), help="[default: by the suffix]")
-@force_option
-def export(model_file: str, output: str, format: str | None, force: bool) -> None:
-    """Write the Gaussians as CSV, or their means as word2vec text."""
-    kind = "a page" if format_for(output, format) == "html" else "an export"
-    check_output(output, kind, force, model=model_file)
-    load(model_file).export(output, format)
+@click.option(
+    "--format",
+    type=click.Choice(["csv", "word2vec", "hierarchy"]),
+    help="[default: csv or word2vec, by the suffix]",
+)
+@with_options(force_option, *sources.OPTIONS)
+def export(subject: str, output: str, format: str | None, force: bool, **options: Any) -> None:
+    """Write a MODEL's Gaussians as CSV, or their means as word2vec text.
+
+    With --format hierarchy, write the hierarchy of a MODEL or a SOURCE as a table to edit.
+    """
+    if format == "hierarchy":
+        check_output(output, SHEET, force, source=subject, labels=options["labels"])
+        sources.hierarchy_to_train_on(subject, options, or_model=True).save(output)
+    else:
+        kind = "a page" if format_for(output, format) == "html" else "an export"
+        check_output(output, kind, force, model=subject)
+        sources.refuse_options(options, [], "without --format hierarchy")
+        load(subject).export(output, format)
     click.echo(f"Saved {output}")
 
 

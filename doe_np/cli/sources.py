@@ -10,7 +10,7 @@ import click
 import numpy as np
 
 from doe_np.data.readers import Reading, read_file
-from doe_np.data.readers.detection import LAYOUTS
+from doe_np.data.readers.formats import LAYOUTS
 from doe_np.data.wordnet import load_wordnet
 from doe_np.graph.checks import MOST_PAIRS
 from doe_np.graph.hierarchy import Hierarchy
@@ -20,7 +20,7 @@ from doe_np.model.loading import load
 from doe_np.support.errors import InputError, InputWarning
 
 FILE_OPTIONS = ["layout", "parent_first", "columns", "delimiter", "header", "encoding"]
-FILE_OPTIONS += ["sheet", "language", "labels", "break_cycles"]
+FILE_OPTIONS += ["sheet", "language", "labels", "relation", "merge_names", "break_cycles"]
 OPTIONS = [
     click.option("--layout", type=click.Choice(LAYOUTS), help="[default: from the contents]"),
     click.option("--parent-first/--child-first", default=None, help="For edges with no header."),
@@ -33,6 +33,10 @@ OPTIONS = [
     click.option("--sheet", metavar="NAME", help="Of a workbook: its title, or its number."),
     click.option("--language", metavar="TAG", help="Of the labels in RDF. [default: en]"),
     click.option("--labels", metavar="FILE", help="A second file, with a name for each id."),
+    click.option("--relation", metavar="NAME", help="Of several, the one that is the order."),
+    click.option(
+        "--merge-names", is_flag=True, default=None, help="In a tree, one concept for each name."
+    ),
     click.option(
         "--break-cycles", is_flag=True, default=None, help="Drop an edge of each, and list them."
     ),

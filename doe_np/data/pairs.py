@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
-from doe_np.data.readers import cells
-from doe_np.data.readers.columns import split_header
-from doe_np.data.readers.decoding import read_text
-from doe_np.data.readers.draft import Draft, Options
-from doe_np.data.readers.headers import columns_named, words_of
-from doe_np.data.readers.truths import TRUTHS
+from doe_np.data.readers.columns import with_header
+from doe_np.data.readers.decoding import contents_of, read_bytes
+from doe_np.data.readers.delimited import find_delimiter, split_rows
+from doe_np.data.readers.headers import columns_named
+from doe_np.data.readers.relations import TRUTHS
+from doe_np.data.readers.shapes import Account
+from doe_np.graph.direction import words_of
 from doe_np.graph.edge_lists import parts_of
 from doe_np.graph.naming import Naming
 from doe_np.support.errors import InputError, InputWarning
@@ -80,32 +81,32 @@ def _listed(source: Any, labelled: bool) -> list[tuple[str, Pair]]:
 
 
 def _read(path: Any, encoding: str | None, labelled: bool) -> list[tuple[str, Pair]]:
-    text, _, doubt = read_text(path, encoding)
-    rows, draft = cells.split_rows(text, cells.find_delimiter(text) or " "), Draft()
-    header, body = split_header(rows, Options(), draft, _places)
-    for note in filter(None, [doubt, *draft.notes()]):
+    if isinstance(table := contents_of(read_bytes(path), encoding, account := Account()), str):
+        table = split_rows(table, find_delimiter(table) or " ")
+    table = with_header(table, account, _places)
+    for note in account.notes():
         warnings.warn(f"{path}: {note}", InputWarning, stacklevel=4)
-    specific, general, label = (header and _places(header)) or (0, 1, 2)
+    places = _places(table.header) or (0, 1, 2)
     pairs = []
-    for row in body:
-        if not (row.cell(specific) and row.cell(general)):
-            raise InputError(f"line {row.line} does not have two names: {str(row)[:80]!r}")
-        if labelled and row.cell(label).lower() not in TRUTHS:
+    for line, specific, general, label in zip(table.lines, *map(table.names, places), strict=True):
+        if not (specific and general):
+            raise InputError(f"line {line} does not have two names: {specific or general!r:.80}")
+        if labelled and label.lower() not in TRUTHS:
             raise InputError(
-                f"line {row.line} needs a label of 1 or 0, true or false, or yes or no in column "
-                f"{label + 1}, and has {row.cell(label)!r}"
+                f"line {line} needs a label of 1 or 0, true or false, or yes or no in column "
+                f"{places[2] + 1}, and has {label!r}"
             )
-        truth = TRUTHS[row.cell(label).lower()] if labelled else None
-        pairs.append((f"line {row.line}", Pair(row.cell(specific), row.cell(general), truth)))
+        truth = TRUTHS[label.lower()] if labelled else None
+        pairs.append((f"line {line}", Pair(specific, general, truth)))
     return pairs
 
 
-def _places(row: cells.Row) -> tuple[int, int, int] | None:
+def _places(row: Sequence[str]) -> tuple[int, int, int] | None:
     """If this row is a header, the columns of the two names and of the label."""
-    words = [words_of(cell) for cell in row.cells]
+    words = [words_of(cell) for cell in row]
     label = next((place for place, word in enumerate(words) if word in LABEL_TITLES), None)
-    named = columns_named(["" if place == label else cell for place, cell in enumerate(row.cells)])
-    if named and named.says_direction:
+    named = columns_named(["" if place == label else cell for place, cell in enumerate(row)])
+    if named and named.direction == "known":
         specific, general = named.places[:2]
     elif (
         named

@@ -15,16 +15,19 @@ from doe_np.support.errors import InputError
 MOST_SEARCHED = 20  # finding near misses is slow, so later names are only looked up
 
 
-def refuse_if_unclear(
-    old: Hierarchy, source: Hierarchy, matches: Ints, lacking: Ints, replace: bool | None
-) -> None:
+def refuse_if_unrelated(old: Hierarchy, source: Hierarchy, matches: Ints) -> None:
+    if (matches == NEW).all():
+        mistyped = _mistyped_parents(old, source, matches == NEW)
+        raise InputError(
+            "the hierarchy and the old model have no concept in common"
+            + (mistyped or ". If its paths have all changed, pass --replace")
+        )
+
+
+def refuse_if_unclear(old: Hierarchy, source: Hierarchy, matches: Ints, lacking: Ints) -> None:
     """`matches` has the old number of each concept of `source`. `lacking` are old edges."""
+    refuse_if_unrelated(old, source, matches)
     is_new, shared = matches == NEW, len(set(matches.tolist()) - {NEW})
-    if not shared:
-        mistyped = _mistyped_parents(old, source, is_new)
-        raise InputError(f"the hierarchy and the old model have no concept in common{mistyped}")
-    if replace is not None:
-        return
     # Additions to a small model may name each of its concepts, but they do so only as parents.
     restates = not is_new[source.edges[:, 0]].all()
     if len(lacking) and restates and shared > len(old) / 2:

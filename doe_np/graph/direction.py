@@ -36,11 +36,16 @@ def titles_put_parent_first(first: str, second: str) -> bool | None:
     return None if height(first) == height(second) else height(first) > height(second)
 
 
+def is_plain(edges: int, leaves: int, roots: int) -> bool:
+    """Return whether a graph with these counts is plainly the right way up."""
+    return edges >= FEWEST_EDGES and leaves >= max(LEAVES_FOR_A_ROOT * roots, 1)
+
+
 def why_upside_down(edges: Ints) -> str | None:
     """Return the reason, if these (child, parent) edges are plainly the other way round."""
     children, parents = (np.unique(side) for side in edges.T)
     roots, leaves = len(np.setdiff1d(parents, children)), len(np.setdiff1d(children, parents))
-    if len(edges) < FEWEST_EDGES or roots < max(LEAVES_FOR_A_ROOT * leaves, 1):
+    if not is_plain(len(edges), leaves=roots, roots=leaves):
         return None
     few = "1 leaf" if leaves == 1 else f"{leaves:,} leaves"
     return f"with the child first there would be {roots:,} roots and only {few}"

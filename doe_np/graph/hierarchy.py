@@ -19,7 +19,9 @@ from doe_np.graph.checks import checked_pairs, cycle, within_limit
 from doe_np.graph.edge_lists import numbered_edges
 from doe_np.graph.naming import Aliases, Naming
 from doe_np.graph.pair_set import PairSet
+from doe_np.graph.saving import save_table
 from doe_np.support.arrays import Ints
+from doe_np.support.files import PathLike
 
 
 class Hierarchy:
@@ -92,3 +94,7 @@ class Hierarchy:
     def among(self, names: Iterable[str]) -> "Hierarchy":
         """Only these concepts, each joined to the nearest of them that are above it."""
         return Hierarchy(*walks.among(self.naming, self.parents, names), self.definitions)
+
+    def save(self, path: PathLike) -> None:
+        """Write a .csv or .tsv table that a person can edit, and `read_hierarchy` reads back."""
+        save_table(self.naming, self.parents, self.definitions, path)

@@ -18,11 +18,31 @@ NEW = -1
 IDENTITIES = ("id", "path")  # the aliases that no two concepts share, the surest first
 
 
-def match_concepts(old: Hierarchy, source: Hierarchy) -> Ints:
-    """Return, for each concept of `source`, its number in `old` or NEW."""
+def match_concepts(old: Hierarchy, source: Hierarchy, may_move: bool) -> Ints:
+    """Return, for each concept of `source`, its number in `old` or NEW.
+
+    With `may_move`, a label that each has only once is one concept, though its path has changed.
+    """
     matches = _match_exactly(old, source)
-    _match_by_label(old, source, matches)
+    _match_by_label(old, source, matches, may_move)
     return matches
+
+
+def with_whole_paths(old: Hierarchy, source: Hierarchy) -> Hierarchy:
+    """Return `source`, with the rest of the path above each root that is a branch of `old`."""
+    old_paths, paths = old.naming.aliases_of("path"), source.naming.aliases_of("path")
+    uses, known = Counter(old.naming.labels), {*old_paths} & {*paths}
+    if any(known) or not any(paths):  # then its paths start where the old ones do
+        return source
+    starts = {
+        label: path
+        for label, path in zip(old.naming.labels, old_paths, strict=True)
+        if path and uses[label] == 1
+    }
+    parts = (path.partition(" > ") for path in paths)
+    whole = [starts.get(root, root) + mark + rest for root, mark, rest in parts]
+    aliases = source.naming.aliases | {"path": whole}
+    return Hierarchy(source.names, source.edges, aliases, source.definitions)
 
 
 def _match_exactly(old: Hierarchy, source: Hierarchy) -> Ints:
@@ -41,7 +61,7 @@ def _match_exactly(old: Hierarchy, source: Hierarchy) -> Ints:
     return matches
 
 
-def _match_by_label(old: Hierarchy, source: Hierarchy, matches: Ints) -> None:
+def _match_by_label(old: Hierarchy, source: Hierarchy, matches: Ints, may_move: bool) -> None:
     """Fill in `matches` where two concepts have one label, and no id or path tells them apart."""
     old_labels, labels = old.naming.labels, source.naming.labels
     by_label = defaultdict(list)
@@ -49,6 +69,7 @@ def _match_by_label(old: Hierarchy, source: Hierarchy, matches: Ints) -> None:
         by_label[_key(label)].append(concept)
     uses, taken = Counter(labels), set(matches.tolist())
     identities = [(old.naming.aliases_of(k), source.naming.aliases_of(k)) for k in IDENTITIES]
+    identities = identities[:1] if may_move else identities
     ids, paths = map(source.naming.aliases_of, IDENTITIES)
     for concept in source.parents_first:  # so that its parents are matched already
         if matches[concept] != NEW:
@@ -62,7 +83,7 @@ def _match_by_label(old: Hierarchy, source: Hierarchy, matches: Ints) -> None:
         ]
         found = [other for other in free if np.isin(old.parents.of(other), parents).any()]
         # A path says where its concept stands, so one under another parent is another concept.
-        may_be_anywhere = not len(parents) if paths[concept] else bool(ids[concept])
+        may_be_anywhere = (may_move or not len(parents)) if paths[concept] else bool(ids[concept])
         if not found and may_be_anywhere and uses[label] == len(namesakes) == 1:
             found = free
         if not (found or ids[concept] or paths[concept]) and " > " in label:

@@ -4,9 +4,9 @@ import warnings
 
 import numpy as np
 
-from doe_np.graph.additions import notes_on_growth, refuse_if_unclear
+from doe_np.graph.additions import notes_on_growth, refuse_if_unclear, refuse_if_unrelated
 from doe_np.graph.hierarchy import Hierarchy
-from doe_np.graph.matching import NEW, match_concepts
+from doe_np.graph.matching import NEW, match_concepts, with_whole_paths
 from doe_np.graph.naming import distinct_names
 from doe_np.graph.ordering import numbered_order, reordered
 from doe_np.graph.pair_set import PairSet
@@ -21,10 +21,13 @@ def merged(old: Hierarchy, source: Hierarchy, replace: bool | None) -> tuple[Hie
 
     With `replace`, it has only the concepts and edges of `source`. Otherwise it has both's.
     """
-    matches = match_concepts(old, source)
-    among_old = matches[source.edges[(matches[source.edges] != NEW).all(axis=1)]]
-    lacking = old.edges[~PairSet(among_old, len(old)).contains(old.edges)]
-    refuse_if_unclear(old, source, matches, lacking, replace)
+    source = source if replace else with_whole_paths(old, source)
+    if replace is None:
+        moved = match_concepts(old, source, may_move=True)
+        refuse_if_unclear(old, source, moved, _lacking(old, source, moved))
+    matches = match_concepts(old, source, may_move=bool(replace))
+    refuse_if_unrelated(old, source, matches)
+    lacking = _lacking(old, source, matches)
 
     # Number every concept of either: the old ones as they are, and the new ones after them.
     is_new = matches == NEW
@@ -47,6 +50,12 @@ def merged(old: Hierarchy, source: Hierarchy, replace: bool | None) -> tuple[Hie
     for note in notes_on_growth(old, whole.acyclic(), old_concepts):
         warnings.warn(note, InputWarning, stacklevel=4)
     return whole, old_concepts
+
+
+def _lacking(old: Hierarchy, source: Hierarchy, matches: Ints) -> Ints:
+    """Return the old edges that `source` does not have."""
+    among_old = matches[source.edges[(matches[source.edges] != NEW).all(axis=1)]]
+    return old.edges[~PairSet(among_old, len(old)).contains(old.edges)]
 
 
 def _described(

@@ -31,11 +31,11 @@ UNSEEN = re.compile(
 )
 
 
-def tidy(text: str) -> str:
+def tidy(text: str, trim: bool = True) -> str:
     """Trim outer spaces, drop what cannot be seen, and spell each accented letter in one way."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", re.sub("[\xa0\u2007\u202f]", " ", UNSEEN.sub("", text)))
-    return text.strip()
+    return text.strip() if trim else text
 
 
 def printable(text: str) -> str:

@@ -25,6 +25,19 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         ) from None
 
 
+@contextmanager
+def parsing(failure: str, advice: str = "") -> Iterator[None]:
+    """Around a library's parser. Each raises errors of its own, and Rust's is no Exception."""
+    try:
+        yield
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except RecursionError:
+        raise InputError("it nests past the limit, which is about 100 levels") from None
+    except BaseException as error:
+        raise InputError(f"{failure}: {error!s:.300}. {advice}".strip()) from None
+
+
 def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
     """The error for a name that is not among `known`, with the likeliest intended ones."""
     message = f"unknown {kind} {name!r}"

@@ -10,11 +10,16 @@ def as_text_cell(text: str) -> str:
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r", "'")) else text
 
 
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
+def from_text_cell(cell: str) -> str:
+    """Undo `as_text_cell`. Some spreadsheets do that themselves, so the mark of "'tis" stays."""
+    return cell[1:].strip() if as_text_cell(cell[1:]) == cell else cell
+
+
+def csv_text(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
     """Return the rows as CSV, with a line feed after each."""
     lines = []
     for row in rows:
         # The writer quotes a carriage return only if its own line ending has one.
-        csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow(row)
+        csv.writer(line := io.StringIO(), delimiter=delimiter, lineterminator="\r\n").writerow(row)
         lines.append(line.getvalue().removesuffix("\r\n") + "\n")
     return "".join(lines)

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from doe_np.data.readers.decoding import PACKERS, UNPACKING_ERRORS, encoding_of
+from doe_np.data.readers.decoding import UNPACKING_ERRORS, encoding_of, unpacked
 from doe_np.graph.vocabulary import folded
 from doe_np.support.errors import InputError
 from doe_np.support.files import about_file
 from doe_np.support.progress import progress_bar
 
 PIECE, LONGEST_ARTICLE = 1 << 20, 1 << 24  # in characters
+SAMPLE_BYTES = 1 << 16
 BINARY = "it is a binary file, or UTF-16 that needs --encoding"
 NOT_TEXT = "{} is not {} text. Mend it, or name the encoding with --encoding, such as cp1252"
 WIKI_TAG = re.compile(r'<doc id="[^\n]{0,2000}?">|</doc>')
@@ -60,7 +61,7 @@ def pieces_of(files: list[Path], encoding: str | None, label: str | None) -> Ite
 def _decoded(path: Path, encoding: str | None) -> Iterator[tuple[str, int]]:
     try:
         with path.open("rb") as raw, _as_text(raw, encoding) as text:
-            for piece in _split(text, encoding or "UTF-8"):
+            for piece in _split(text, encoding or text.encoding.upper()):
                 if "\x00" in piece:
                     raise InputError(BINARY)
                 yield piece, raw.tell()
@@ -73,23 +74,17 @@ def _decoded(path: Path, encoding: str | None) -> Iterator[tuple[str, int]]:
         raise InputError(reason or f"it is damaged or cut short: {error}") from None
 
 
-def _as_text(raw: Any, encoding: str | None) -> IO[str]:
+def _as_text(raw: Any, encoding: str | None) -> io.TextIOWrapper:
     start = raw.peek(16)
     if start.startswith((b"PK\x03\x04", b"%PDF-")):
         kind = "a PDF" if start.startswith(b"%") else "a zip archive or an Office document"
         raise InputError(f"it is {kind}; take the plain text out of it first")
-    stream = next((unpack(raw) for mark, unpack in PACKERS.items() if re.match(mark, start)), raw)
-    start = stream.peek(4096)[:4096]
-    # Only the start is seen here, which is too little to tell Windows-1252 from a bad byte.
-    wide = (
-        encoding_of(start[: len(start) // 4 * 4])
-        if b"\x00" in start or start[:1] > b"\xfd"
-        else None
-    )
-    if not (encoding or wide) and b"\x00" in start:
-        raise InputError(BINARY)
+    stream = io.BufferedReader(unpacked(raw), SAMPLE_BYTES)
+    # The start decides, cut at a whole letter. A later byte that does not fit is an error.
+    start = stream.peek(SAMPLE_BYTES)
+    start = start[: len(start) // 4 * 4] if b"\x00" in start else start.rpartition(b" ")[0]
     # A byte that cannot be read becomes half a surrogate, so that its line can be found.
-    return io.TextIOWrapper(stream, encoding or wide or "utf-8", "surrogateescape")
+    return io.TextIOWrapper(stream, encoding or encoding_of(start), "surrogateescape")
 
 
 def _split(text: IO[str], encoding: str) -> Iterator[str]:

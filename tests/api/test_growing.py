@@ -181,3 +181,20 @@ def test_new_concepts_are_fitted_to_a_threshold_that_came_from_elsewhere(pets):
     grown = doe.train(doe.Hierarchy.from_edges([("pug", "dog")]), init_from=old, progress=False)
     assert grown.report().f1 == 1
     assert grown.entailment("cat", "dog") == old.entailment("cat", "dog")
+
+
+def test_an_outline_grows_by_a_branch_and_is_rearranged_only_when_that_is_asked_for(tmp_path):
+    def outline(text):
+        (path := tmp_path / "outline").write_text(text)
+        return doe.read_hierarchy(path)
+
+    old = doe.train(outline("Shop\n Men\n  Shoes\n   Clogs\n Women"), epochs=1, progress=False)
+    whole = grow(old, outline("Shoes\n Brogues")).hierarchy
+    assert whole.concept("Shop > Men > Shoes > Brogues") == len(old.names) == len(whole) - 1
+    moved = outline("Store\n Shop\n  Men\n  Women\n   Shoes\n    Clogs")
+    with pytest.raises(doe.InputError, match="--replace"):
+        grow(old, moved)
+    grown = grow(old, moved, replace=True)
+    assert grown.hierarchy.names == moved.names and (grown.old_concepts >= 0).sum() == 5
+    whole = grow(old, outline("Women\n Shoes\n  Heels"), replace=False).hierarchy
+    assert whole.concept("Shop > Women > Shoes") != whole.concept("Shop > Men > Shoes")

@@ -1,15 +1,20 @@
-"""Hierarchy files. The layout is worked out from the contents, and docs/files.md lists them all."""
+"""Hierarchy files, in three steps. docs/files.md shows each layout.
+
+1. formats.py finds the format that the file shows. Its parser gives a table, a tree or a graph.
+2. tables.py turns a table into a tree or a graph, trees.py a tree into a graph, and graphs.py a
+   graph into the hierarchy.
+3. judging.py stops if the result is unlike a hierarchy.
+"""
 
 import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from doe_np.data.readers import cells
-from doe_np.data.readers.decoding import read_text
-from doe_np.data.readers.detection import LAYOUTS, read_any_layout
-from doe_np.data.readers.doubts import check_result
-from doe_np.data.readers.draft import Draft, Options
-from doe_np.data.readers.labels import add_labels
+from doe_np.data.readers import formats, graphs, judging, tables, trees
+from doe_np.data.readers.decoding import read_bytes
+from doe_np.data.readers.delimited import DELIMITERS
+from doe_np.data.readers.labels import with_labels
+from doe_np.data.readers.shapes import Account, Options, Table, Tree
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.naming import tidy
 from doe_np.support.checks import one_of, truth_value
@@ -22,7 +27,7 @@ class Reading(NamedTuple):
 
     hierarchy: Hierarchy
     facts: dict[str, str]
-    notes: list[str]  # all that was dropped, altered or doubted
+    notes: list[str]  # all that was dropped or altered
 
 
 def read_hierarchy(
@@ -37,14 +42,16 @@ def read_hierarchy(
     sheet: str | int | None = None,
     language: str | None = None,
     labels: PathLike | None = None,
+    relation: str | None = None,
+    merge_names: bool = False,
     break_cycles: bool = False,
 ) -> Hierarchy:
-    """Read a table, a workbook, paths, an outline, JSON, YAML, OBO, RDF or a Newick tree.
+    """Read a table, a workbook, paths, an outline, JSON, YAML, an ontology, a graph or a phylogeny.
 
     Whatever is dropped gets a warning, and a result that is unlike a hierarchy is an error.
 
     layout         one of those in docs/files.md, such as "edges", "ids", "paths" or "outline"
-    parent_first   for a table of edges whose header does not say
+    parent_first   for edges whose header does not say
     columns        names, or numbers from 1: the most specific first; for "ids", id, parent, label
     delimiter      the character between cells, or between the steps of a path
     header         whether the first row names the columns
@@ -52,53 +59,42 @@ def read_hierarchy(
     sheet          of a workbook that has several: its title, or its number from 1
     language       of the labels in RDF, such as "de". Without it, English
     labels         a second file, with a name for each id
+    relation       of a file that has several, the one that is the order
+    merge_names    in a tree, make one concept of each name, wherever it stands
     break_cycles   drop an edge of each cycle, and do not refuse the file
     """
-    layout_options = layout, parent_first, columns, delimiter, header
-    reading = read_file(path, *layout_options, encoding, sheet, language, labels, break_cycles)
+    reading = read_file(**locals())
     for note in reading.notes:
         warnings.warn(f"{path}: {note}", InputWarning, stacklevel=2)
     return reading.hierarchy
 
 
-def read_file(
-    path: PathLike,
-    layout: str | None = None,
-    parent_first: bool | None = None,
-    columns: str | Sequence[str | int] | None = None,
-    delimiter: str | None = None,
-    header: bool | None = None,
-    encoding: str | None = None,
-    sheet: str | int | None = None,
-    language: str | None = None,
-    labels: PathLike | None = None,
-    break_cycles: bool = False,
-) -> Reading:
+def read_file(path: PathLike, encoding: str | None = None, **given: Any) -> Reading:
     """`read_hierarchy`, with its account returned and not warned of."""
-    words = columns.split(",") if isinstance(columns, str) else columns
-    options = Options(
-        None if layout is None else one_of("layout", layout, LAYOUTS),
-        None if parent_first is None else truth_value("parent_first", parent_first),
-        None if words is None else tuple(tidy(str(word)) for word in words),
-        None if delimiter is None else cells.checked_delimiter(delimiter),
-        None if header is None else truth_value("header", header),
-        None if language is None else str(language),
-    )
-    draft, break_cycles = Draft(), truth_value("break_cycles", break_cycles)
+    labels = given.pop("labels", None)
+    options = Options(**{k: _checked(k, value) for k, value in given.items() if value is not None})
     with about_file(path):
-        text, source, doubt = read_text(path, encoding, None if sheet is None else str(sheet))
-        draft.remarks += filter(None, [doubt])
-        read_any_layout(text, options, draft)
-        if (options.columns or options.parent_first) and "header" not in draft.facts:
-            raise InputError(
-                f"--columns and --parent-first are for tables, and it is {draft.facts['layout']}"
-            )
-        if language and not draft.facts["layout"].startswith("rdf"):
-            raise InputError("--language is for RDF. In a table, choose a column with --columns")
-        check_result(draft, options)
+        shape = formats.parse(read_bytes(path), encoding, account := Account(options))
+        shape = tables.interpret_table(shape, account) if isinstance(shape, Table) else shape
+        graph = trees.graph_of_tree(shape, account) if isinstance(shape, Tree) else shape
+        del shape
+        hierarchy, keys = graphs.hierarchy_of_graph(graph, account)
+        judging.judge(hierarchy, keys, graph, account)
     if labels is not None:
-        add_labels(labels, encoding, draft)
-    with about_file(path):
-        hierarchy = draft.finish(break_cycles)
-    facts = {key: draft.facts.pop(key) for key in ("layout", "direction")} | draft.facts
-    return Reading(hierarchy, facts | source, draft.notes())
+        hierarchy = with_labels(hierarchy, labels, encoding, account)
+    first = {key: account.facts[key] for key in ("layout", "direction")}
+    return Reading(hierarchy, first | account.facts, account.notes())
+
+
+def _checked(option: str, value: Any) -> Any:
+    if option == "layout":
+        return one_of(option, value, formats.LAYOUTS)
+    if option == "columns":
+        words = value.split(",") if isinstance(value, str) else value
+        return tuple(tidy(str(word)) for word in words)
+    if option == "delimiter":
+        mark = {"\\t": "\t", **{name: mark for mark, name in DELIMITERS.items()}}.get(value, value)
+        if not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n':
+            raise InputError(f"a delimiter is one character, or tab or space; got {value!r}")
+        return mark
+    return str(value) if option in ("language", "relation", "sheet") else truth_value(option, value)

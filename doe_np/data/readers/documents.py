@@ -4,11 +4,14 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate, chain
 from typing import Any
 
-from doe_np.data.readers.draft import MOST_NESTING, TOO_DEEP, check_nesting
+from doe_np.data.readers.shapes import Table, table_of
 from doe_np.support.errors import InputError
 
+MOST_NESTING = 200  # parsers recurse, and this is within their reach on every version of Python
+TOO_DEEP = "it nests more than {} levels deep, which is the limit; a list of edges has no limit"
 JSON = re.compile(r'\s*(\[\s*([\[{"]|\]\s*\Z|\Z|/[/*])|\{\s*("|\}\s*\Z|\Z|/[/*]))')
 RECORD = re.compile(r"^[ -]*(name|id|label|title|child): +\S", re.MULTILINE)
 LINK = re.compile(r"^[ -]*(children|parent\w*|broader|narrower):", re.MULTILINE)
@@ -16,8 +19,10 @@ LINK = re.compile(r"^[ -]*(children|parent\w*|broader|narrower):", re.MULTILINE)
 TWO_FIELDS = re.compile(r"^( *)- (\w+): +\S.*\n\1  (\w+):", re.MULTILINE)
 
 
-class _OnlyAnOutline(Exception):
-    """It is valid YAML, but not as its writer meant it."""
+def check_nesting(brackets: list[str], most: int = MOST_NESTING, each_level: int = 1) -> None:
+    depths = accumulate(1 if bracket in "([{" else -1 for bracket in brackets if bracket)
+    if max(depths, default=0) > each_level * (most + 1):
+        raise InputError(TOO_DEEP.format(most))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -27,7 +32,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-def parsed_json(text: str) -> Any:
+def parse_json(text: str) -> Any:
     check_nesting(re.findall(r'"[^"\\]*(?:\\.[^"\\]*)*"?|([][{}])', text), each_level=2)
     decoder = json.JSONDecoder(
         object_pairs_hook=_without_repeats, parse_int=str, parse_float=str, parse_constant=str
@@ -46,6 +51,12 @@ def parsed_json(text: str) -> Any:
     return values[0] if len(values) == 1 else values
 
 
+def parse_ncbi_dump(text: str, header: tuple[str, ...]) -> Table:
+    """Keep only the first few cells, since NCBI's files have millions of rows."""
+    rows = (map(str.strip, line.split("\t|", 4)[: len(header) or 4]) for line in text.split("\n"))
+    return table_of(chain([header], rows) if header else rows)
+
+
 def remote_context(value: Any) -> str | None:
     """The address of a JSON-LD context that is kept elsewhere. rdflib would fetch it."""
     waiting = [(value, False)]
@@ -59,11 +70,15 @@ def remote_context(value: Any) -> str | None:
     return None
 
 
-def parsed_yaml(text: str) -> Any:
-    """None if it is not YAML. Many outlines have colons, and are not."""
+def has_yaml_records(text: str) -> bool:
     fields = TWO_FIELDS.findall(text)
-    has_records = bool(RECORD.search(text) and LINK.search(text)) or len(set(fields)) < len(fields)
-    has_keys = re.search(r":( +([\[{#].*|null|~))? *$", text[:200_000], re.MULTILINE)
+    return bool(RECORD.search(text) and LINK.search(text)) or len(set(fields)) < len(fields)
+
+
+def parse_yaml(text: str) -> Any:
+    """None if it is not YAML. Many outlines have colons, and are not."""
+    has_records = has_yaml_records(text)
+    has_keys = re.search(r":( +([\[{#].*|null|Null|NULL|~))? *$", text[:200_000], re.MULTILINE)
     if not has_records and (not has_keys or re.search(r"(?m)^ *\(?\w+[.)] .*:$", text)):
         return None
     import yaml
@@ -72,8 +87,8 @@ def parsed_yaml(text: str) -> Any:
         events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         starts = (each for each in events if isinstance(each, yaml.NodeEvent))
         values = [_value(first, events, has_records) for first in starts]  # one for each document
-    except (yaml.YAMLError, _OnlyAnOutline, InputError) as error:
-        if has_records or str(error) == TOO_DEEP or "alias" in str(error):
+    except (yaml.YAMLError, InputError) as error:
+        if has_records or re.search("limit|alias", str(error)):
             raise InputError(f"it cannot be read as YAML: {' '.join(str(error).split())}") from None
         return None
     tops = [each for v in values for each in (v.values() if isinstance(v, dict) else [v])]
@@ -88,25 +103,26 @@ def _value(
     """Made from the parser's events, since its loaders drop a repeated key and expand aliases."""
     kind, line = type(event).__name__, event.start_mark.line + 1
     if depth > 2 * MOST_NESTING + 2:
-        raise InputError(TOO_DEEP)
+        raise InputError(TOO_DEEP.format(MOST_NESTING))
     if kind == "AliasEvent" or (event.anchor and event.anchor.startswith("id0")):
         raise InputError(f"line {line} has an anchor or an alias; write the concept out in full")
     if kind == "ScalarEvent":
         # A record's long field may be wrapped. In an outline, the next line is another name.
         runs_on = not event.style and event.end_mark.line >= line and (is_item or not has_records)
         if event.tag or event.anchor or runs_on:
-            raise _OnlyAnOutline(f"the name on line {line} needs quotes")
-        is_nothing = not event.style and event.value in ("", "~", *["null"] * (not is_item))
+            raise InputError(f"the name on line {line} needs quotes")
+        nulls = () if is_item else ("null", "Null", "NULL")  # in a list, these are names
+        is_nothing = not event.style and event.value in ("", "~", *nulls)
         return None if is_nothing else event.value
     is_list, parts, last_line = kind == "SequenceStartEvent", list[Any](), line
     while not type(part := next(events)).__name__.endswith("EndEvent"):
         is_key = not is_list and len(parts) % 2 == 0
         parts.append(_value(part, events, has_records, depth + 1, is_list or is_key))
         if is_key and not isinstance(parts[-1], str):
-            raise _OnlyAnOutline(f"a key on line {last_line} is not a name")
+            raise InputError(f"a key on line {last_line} is not a name")
         is_text = not is_list and not is_key and isinstance(parts[-1], str)
         if is_text and part.start_mark.line >= last_line and not part.style:
-            raise _OnlyAnOutline(f"the value on line {last_line + 1} needs quotes, or a dash")
+            raise InputError(f"the value on line {last_line + 1} needs quotes, or a dash")
         last_line = part.start_mark.line + 1
     if is_list:
         return parts

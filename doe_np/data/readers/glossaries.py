@@ -4,161 +4,136 @@ Names and definitions are full of commas, so a line is split only where the file
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from doe_np.data.readers import cells
-from doe_np.data.readers.cells import DELIMITERS, WHOLE, Row
-from doe_np.data.readers.columns import MOST_TITLE_ROWS, split_header
-from doe_np.data.readers.definitions import definition_text
-from doe_np.data.readers.detection import STARTS, unfenced
-from doe_np.data.readers.documents import parsed_json
-from doe_np.data.readers.draft import Draft, Options
-from doe_np.data.readers.headers import first_titled, words_of
-from doe_np.data.readers.lists import lines_of, unquoted
-from doe_np.data.readers.term_records import entries_of_json
-from doe_np.data.readers.term_tables import SURE_NAME_TITLES, Entry, entries_of_table, known_titles
-from doe_np.graph.naming import tidy
+from doe_np.data.readers import columns, delimited, documents, headers, records
+from doe_np.data.readers.headers import ID, LABEL, THING, definition_text, first_titled
+from doe_np.data.readers.shapes import WHOLE, Account, Table, shown, table_of, whole
+from doe_np.graph.direction import PARENT, words_of
+from doe_np.graph.naming import printable
 from doe_np.support.errors import InputError
 
-TITLE_THEM = "Put a header above the rows, with the titles 'name' and 'description'"
+NAME_TITLES = (  # the best first
+    r"(new )?names?",
+    rf"(new|product|{THING}) ?({LABEL})s?",
+    r"(new )?(term|title|product|item|concept)s?",
+    r"(new |pref |preferred )?(label|word|keyword|phrase)s?",
+    rf"(?!({PARENT}) )\w+ ({LABEL})|child|{THING}",  # these alone could as well be names
+)
+ID_TITLE = rf"(?!({PARENT}) )(\w+ )?({ID}|sku|iri)"
 
-Lines = Sequence[tuple[int, str]]
+
+class Entry(NamedTuple):
+    line: int
+    name: str
+    definition: str
+    id: str
 
 
-def read_entries(text: str, needs_definitions: bool, draft: Draft) -> list[Entry]:
+def read_entries(contents: Table | str, needs_definitions: bool, account: Account) -> list[Entry]:
     """With `needs_definitions`, an id will do for a name, and a plain list will not do at all."""
-    text = unfenced(text)
-    if re.match(STARTS["json"], text):
-        return entries_of_json(parsed_json(text), needs_definitions, draft)
-    lines: Lines = list(lines_of(text, Draft()))
-    if found := _find_header(lines):
-        number, mark = found
-        rows = cells.split_rows(text, mark)
-        header, body = split_header(rows, Options(), draft, lambda row: row.line == number)
-        if header:
-            body = _with_punctuation(body, header.width, dict(lines), mark, draft)
-            return entries_of_table(header, body, "line", needs_definitions, draft)
-    lines, has_header = _below_lone_header(list(lines_of(text, draft)), draft)
-    mark_between = _mark_between_cells([line for _, line in lines], needs_definitions)
-    if mark_between and (mark_between == "\t" or needs_definitions or not has_header):
-        return _from_untitled_table(text, lines, mark_between, needs_definitions, draft)
-    if needs_definitions:
+    if isinstance(contents, str) and documents.JSON.match(contents):
+        table = _table_of_json(documents.parse_json(contents), account)
+    else:
+        table, mark = (contents, "\t") if isinstance(contents, Table) else _split(contents, account)
+        if any(map(_is_header, table.rows[: columns.MOST_TITLE_ROWS])):
+            table = columns.with_header(table, account, _is_header)
+        table = table if table.header else _titled(table, mark, needs_definitions)
+        columns.check_widths(table, len(table.header))
+    name, definition, id_ = _places(table.header)
+    id_, titles = id_ if needs_definitions else None, f"{shown(table.header)!r:.200}"
+    if name is None and id_ is None:
+        raise InputError(f"none of {titles} says that it has the names; call it 'name'")
+    if definition is None and needs_definitions:
+        rest = [place for place in table.places if place not in (name, id_)]
+        if len(rest) != 1 or None not in (name, id_) or re.search(PARENT, words_of(titles)):
+            raise InputError(f"it has no definitions in {titles}; if it has, call it 'description'")
+        definition = rest[0]
+    unread = [place for place in table.places if place not in (name, definition, id_)]
+    account.unread("Columns", list(map(table.title, unread)))
+    texts, ids = map(definition_text, table.column(definition)), map(whole, table.column(id_))
+    return list(map(Entry, table.lines, table.names(name), texts, ids))
+
+
+def _places(titles: Sequence[str]) -> tuple[int | None, int | None, int | None]:
+    """Return the columns of the name, the definition and the id."""
+    definition = headers.definition_place(tuple(titles))
+    words = ["" if at == definition else words_of(title) for at, title in enumerate(titles)]
+    name, id_ = first_titled(words, *NAME_TITLES), first_titled(words, "id", ID_TITLE)
+    rest = [at for at, w in enumerate(words) if w and at != id_ and not re.match(PARENT, w)]
+    is_left = name is None and definition is not None and len(rest) == 1  # "animal,description"
+    return rest[0] if is_left else name, definition, id_
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    words = [words_of(cell) for cell in row if cell]
+    # "term TAB a word with one meaning" is an entry, and so is "shine TAB gloss".
+    if len(words) < 2 or (len(words) == 2 and re.match(r"(an?|the|to) |(\w+ ){3}", words[1])):
+        return False
+    return first_titled(words, *NAME_TITLES, ID_TITLE, "definitions?|descriptions?") is not None
+
+
+def _split(text: str, account: Account) -> tuple[Table, str]:
+    """Return the rows, and the mark between cells. That is blank if each line is one name."""
+    lines = dict(delimited.lines_of(text, account))
+    top = list(lines.values())[: columns.MOST_TITLE_ROWS]
+    is_list = bool(top) and first_titled([words_of(top[0])], *NAME_TITLES[:-1]) == 0
+    if is_list := is_list and not re.search(r"\w\W*[\t;,|]\W*\w", top[0]):
+        account.remarks.append(f"Line {min(lines)}, {top[0]!r:.80}, was read as a header")
+        del lines[min(lines)]
+    # Punctuation has a space after it, or is in a number.
+    bare = [re.sub(r"(?<=\d),(?=\d)|[,;] ", "", row) for row in delimited.first_records(text)]
+    is_titled = [m for m in "\t;,|" if any(m in x and _is_header(x.split(m)) for x in bare[:10])]
+    is_common = [m for m in ";|," if sum(m in x and "\t" not in x for x in bare) > len(bare) / 2]
+    marks = ([] if is_list else is_titled + is_common) + ["\t"] * ("\t" in text)
+    if not marks:
+        names = [(delimited.unquoted(line.strip()),) for line in lines.values()]
+        return Table(names, list(lines), ["name"] if is_list else ()), ""
+    table, mark = delimited.split_rows(text, marks[0]), marks[0]
+    table = table.only([number in lines for number in table.lines])
+    if mark in ",;":  # someone may have typed `dog,a pet, and a friend` with no quotes
+        is_plain = re.compile(rf'(?!(.*{mark})? *").*{mark}\S').match
+        typed = zip(table.rows, map(lines.__getitem__, table.lines), strict=True)
+        split = re.compile(f" *{mark}(?! )").split
+        rows = [split(line.strip()) if is_plain(line) else row for row, line in typed]
+        table = Table(rows, table.lines)
+    return table, mark
+
+
+def _titled(table: Table, mark: str, needs_definitions: bool) -> Table:
+    """Return a table with no header as a name and then its definition."""
+    if needs_definitions and not mark:
+        raise InputError("each line needs a name or an id, a tab or a comma, and the definition")
+    margin = min(table.places, default=0)
+    has_commas = len(table) > 2 and all("," in name for name in table.column(margin))
+    is_numbered = all(map(WHOLE.fullmatch, table.column(margin)))
+    is_unclear = (mark != "\t" or is_numbered) if len(table.places) > 1 else has_commas
+    if is_unclear and not needs_definitions:
         raise InputError(
-            "each line needs a name or an id, a tab or a comma, and then the definition. Put "
-            "quotes round a cell that has a comma in it"
+            f"it has lines such as {shown(table.rows[0])!r:.80}, and no header to say which part "
+            "is the name. Put 'name,description' above them, or 'name' if each line is one name"
         )
-    if not has_header and len(lines) > 2 and all(_is_split(line, ",") for _, line in lines):
-        draft.remarks.append(
-            f"Each line has a comma, and was read as one name, such as {lines[0][1][:80]!r}. If "
-            "the commas part cells, put the header 'name,description' above them"
-        )
-    return [Entry(f"line {number}", tidy(unquoted(line.strip()))) for number, line in lines]
+    return Table(table.rows, table.lines, [*[""] * margin, "name", "definition"])
 
 
-def _is_split(line: str, mark: str) -> bool:
-    return len(cells.split_line(line, mark)) > 1
-
-
-def _parts_cells(line: str, mark: str) -> bool:
-    """Whether the mark is here as no punctuation is: with no space after it, and in no number."""
-    bare = re.sub(r'"[^"]*"', '""', re.sub(r"(?<=\d),(?=\d)", "", line))
-    return bool(re.search(rf"{re.escape(mark)}(?! )", bare)) or (mark in "\t|" and mark in bare)
-
-
-def _find_header(lines: Lines) -> tuple[int, str] | None:
-    """The line number of a header of two or more cells, and the mark between them."""
-    for mark in "\t;,|":
-        is_top = True  # so far there have been only title lines
-        for at, (number, line) in enumerate(lines[:MOST_TITLE_ROWS]):
-            if len(titles := cells.split_line(line, mark)) < 2:
-                continue
-            below = [text for _, text in lines[at + 1 : at + cells.SAMPLE_ROWS]]
-            is_table = is_top and sum(mark in text for text in below) >= len(below) / 2
-            # "Title, Deed & Escrow" is a name.
-            are_cells = _parts_cells(line, mark) or "name" in map(words_of, titles)
-            known = known_titles(titles)
-            if known > 1 or (known and is_table and are_cells):
-                return number, mark
-            is_top = is_top and not _parts_cells(line.rstrip(mark), mark)
-    return None
-
-
-def _below_lone_header(lines: Lines, draft: Draft) -> tuple[Lines, bool]:
-    """The lines that are names, and whether a line such as "name" came before them."""
-    for at, (number, line) in enumerate(lines[:MOST_TITLE_ROWS]):
-        # Further down it is a name like any other, unless a gap sets off the titles above it.
-        neighbours = {n for n, _ in lines[: at + 2]} & {number - 1, number + 1}
-        is_set_off = neighbours == {number + 1}
-        is_one_cell = not re.search(r"\w\W*[\t;,|]\W*\w", line)
-        is_title = first_titled([words_of(line)], *SURE_NAME_TITLES) is not None
-        if (at == 0 or is_set_off) and is_one_cell and is_title:
-            for _, title in lines[:at]:
-                draft.count("title rows, skipped", title)
-            draft.remarks.append(
-                f"Line {number}, {line.strip()[:80]!r}, was read as a header. If it is a name, put "
-                "the line 'name' above it"
-            )
-            return lines[at + 1 :], True
-    return lines, False
-
-
-def _mark_between_cells(lines: Sequence[str], needs_definitions: bool) -> str | None:
-    sample = lines[: cells.SAMPLE_ROWS]
-    untabbed = [line for line in sample if "\t" not in line]
-    counts = Counter({mark: sum(_parts_cells(line, mark) for line in untabbed) for mark in ";|,"})
-    mark, count = counts.most_common(1)[0]
-    if count > len(sample) / 2:
-        return mark
-    if any("\t" in line for line in lines):
-        return "\t"
-    return cells.find_delimiter("\n".join(sample)) if needs_definitions else None
-
-
-def _with_punctuation(
-    rows: list[Row], width: int, lines: dict[int, str], mark: str, draft: Draft
-) -> list[Row]:
-    """Mend rows such as `dog,a pet, and a friend`, where someone left out the quotes."""
-    typed = [lines.get(row.line, "") for row in rows]
-    is_tight = mark in ",;" and sum(_parts_cells(line, mark) for line in typed) >= len(rows) / 2
-    mended = []
-    for row, line in zip(rows, typed, strict=True):
-        if is_tight and f"{mark} " in line and not re.search(rf'(^|{mark}) *"', line):
-            parts = [tidy(part) for part in re.split(f"{mark}(?! )", line)]
-            if len(parts) == width:
-                row = Row(row.line, parts, width)
-            elif len(row.cells) <= width:
-                what = f"lines that were split at '{mark} ' (put quotes round a cell that has it)"
-                draft.count(what, line)
-        if len(row.cells) > width:
-            raise InputError(
-                f"line {row.line} has {len(row.cells)} cells where {width} were expected: "
-                f"{line[:80]!r}. Put quotes round a cell that has a {DELIMITERS[mark]} in it, or "
-                "give every column a title in a header, with 'name' and 'description' among them"
-            )
-        mended.append(row)
-    return mended
-
-
-def _from_untitled_table(
-    text: str, lines: Lines, mark: str, needs_definitions: bool, draft: Draft
-) -> list[Entry]:
-    """A name and then its definition."""
-    by_number = dict(lines)
-    rows = [row for row in cells.split_rows(text, mark) if row.line in by_number]
-    if not rows:
-        return []
-    margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
-    if not needs_definitions and (wide := next((r for r in rows if r.cells[margin + 1 :]), None)):
-        are_numbered = all(WHOLE.fullmatch(row.cell(margin)) for row in rows)
-        if mark != "\t" or are_numbered:
-            raise InputError(
-                f"it has lines such as {by_number[wide.line][:80]!r}, and no header to say which "
-                f"part is the name. {TITLE_THEM}; or, if each line is one name, put the line "
-                "'name' above them"
-            )
-    rows = _with_punctuation(rows, margin + 2, by_number, mark, draft)
-    return [
-        Entry(f"line {row.line}", row.cell(margin), definition_text(row.cell(margin + 1)))
-        for row in rows
-    ]
+def _table_of_json(value: Any, account: Account) -> Table:
+    """From an object of names and texts, or from a list of records, of pairs or of names."""
+    value = records.unwrapped(value, account)
+    if isinstance(value, dict):  # JSON Lines may have one line. A glossary has many more keys
+        is_record = len(value) <= 10 and None not in _places(list(value))[:2] and "name" in value
+        value = [value] if is_record else [list(item) for item in value.items()]
+    if all(isinstance(item, dict) for item in value):
+        header, *rows = records.rows_of_records(value)
+    else:
+        header = ["name", "definition"]
+        rows = [item if isinstance(item, list) else [item] for item in value]
+        for row in (row for row in rows if row[1:] and isinstance(row[1], dict)):
+            if (place := headers.definition_place(tuple(row[1]))) is None and not definition_text(
+                row[1]
+            ):
+                raise InputError(f"the definition of {row[0]!r} should be text: {row[1]!r:.60}")
+            row[1] = row[1] if place is None else list(row[1].values())[place]
+    texts = ([printable(c) if isinstance(c, str) else definition_text(c) for c in r] for r in rows)
+    table = table_of(texts)
+    return Table(table.rows, table.lines, header)

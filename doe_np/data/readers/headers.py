@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from doe_np.data.readers.shapes import BLANKS, BROKEN, Direction
 from doe_np.graph.direction import CHILD, PARENT, words_of
+from doe_np.graph.naming import printable
 
 OTHER_PARENT = (
     rf"(second(ary)?|other|additional|alt\w*) ({PARENT})( \w+)?|({PARENT})( ?id)? ?\d( id)?"
@@ -24,6 +26,14 @@ DEFINITION = (  # the best first
 )
 # "Description_FR" is left alone: beside "Description_EN" it is the label again, translated.
 DEFINITION_END = "en|eng|english|en (us|gb)|text|optional|short|long"
+# A row of only these words, which recur nowhere, is a header, though it may not say what is what.
+COMMON_TITLE = re.compile(
+    rf"(sub ?)?({THING}|{LABEL}|{ID}|{CHILD}|department|team|division|section|group|family|product|"
+    r"region|country|kind|genre|level|column|col|unnamed)( ?\d| [ab])?"
+)
+PATH_TITLE = re.compile(rf"(({THING}|full|product|folder|tree|name) ?)*(path( name)?|breadcrumbs?)")
+LEVEL = re.compile(r"(?:\w+ )?(?:level|tier|lvl|l|category|cat) ?(\d\d?)(?: (.+))?")
+ENDS = ("source target", "from to", "src dst", "id1 id2", "head tail", "subject object")
 NOT_THE_CONCEPT = rf"\b({PARENT}|edge|link|relation\w*|has|no)\b"
 
 
@@ -35,7 +45,7 @@ class Columns(NamedTuple):
 
     layout: str
     places: list[int]
-    says_direction: bool = True
+    direction: Direction = "known"
     are_levels: bool = False  # each column is one depth, so a row is a path from a root
     other_parents: tuple[int, ...] = ()
     lists_children: bool = False  # in "ids", the second column has children and not parents
@@ -65,6 +75,15 @@ def definition_place(titles: tuple[str, ...], others: tuple[str, ...] = ()) -> i
                 if not (owner and owner in owners) and not re.search(NOT_THE_CONCEPT, owner):
                     return place
     return None
+
+
+def definition_text(value: Any) -> str:
+    """Return the text of a cell, or of anything that JSON may hold, or "" if it has none."""
+    if isinstance(value, dict):  # such as {"en": ...} or {"@value": ...}
+        value = next((value[key] for key in ("en", "@value", "value", "val") if key in value), None)
+    parts: Sequence[Any] = value if isinstance(value, list) else [value]
+    texts = (printable(part) for part in parts if isinstance(part, str))
+    return "; ".join(t for t in texts if t.lower() not in BLANKS and not BROKEN.fullmatch(t))
 
 
 def columns_named(header: Sequence[str]) -> Columns | None:
@@ -107,15 +126,16 @@ def columns_named(header: Sequence[str]) -> Columns | None:
         has_definitions = definition_place(tuple(header)) is not None
         if len(words) == 2 + has_definitions:
             return Columns("edges", [child, whole], are_levels=True)  # category, subcategory
-    levels = {
-        int(match[2]): place
-        for place, text in enumerate(words)
-        if (match := re.fullmatch(r"(level|tier|lvl|l|category) ?(\d\d?)", text))
-    }
+    levels: dict[int, int] = {}
+    matches = [(match, place) for place, match in enumerate(map(LEVEL.fullmatch, words)) if match]
+    for ending in (rf".*\b({LABEL}|term)s?( en)?", "", "desc(ription)?", ID):  # names, before codes
+        for match, place in matches:
+            if re.fullmatch(ending, match[2] or ""):
+                levels.setdefault(int(match[1]), place)
     if len(levels) > 1 and min(levels) <= 1:
         places = [levels[depth] for depth in sorted(levels, reverse=True)]
         return Columns("edges", places, are_levels=True)
-    for start, end in (("source", "target"), ("from", "to"), ("src", "dst"), ("id1", "id2")):
+    for start, end in map(str.split, ENDS):
         if start in words and end in words:
-            return Columns("edges", [words.index(start), words.index(end)], says_direction=False)
+            return Columns("edges", [words.index(start), words.index(end)], "ask")
     return None

@@ -3,121 +3,102 @@
 import re
 from collections.abc import Sequence
 
-from doe_np.data.readers.cells import WHOLE, Row, items_of, whole
-from doe_np.data.readers.draft import NO_PARENT
-from doe_np.data.readers.headers import ID, LABEL, OTHER_PARENT, PARENT, Columns, words_of
+from doe_np.data.readers.delimited import items_of
+from doe_np.data.readers.headers import ID, LABEL, OTHER_PARENT, Columns
+from doe_np.data.readers.shapes import BLANKS, WHOLE, Table, whole
+from doe_np.graph.direction import PARENT, words_of
 from doe_np.support.errors import InputError
 
-MOST_COLUMNS = 100  # that are searched
+
+def key_column(table: Table, place: int | None) -> list[str]:
+    return list(map(whole, table.column(place)))
 
 
-def column(body: Sequence[Row], place: int) -> list[str]:
-    return [whole(row.cell(place)) for row in body]
+def are_numbers(cells: list[str], or_blank: bool = True) -> bool:
+    return all(WHOLE.fullmatch(cell) or (or_blank and cell.lower() in BLANKS) for cell in cells)
 
 
-def places_in(body: Sequence[Row]) -> range:
-    return range(min(max(len(row.cells) for row in body), MOST_COLUMNS))
+def numbers_the_rows(table: Table) -> bool:
+    return are_numbers(first := table.column(0), or_blank=False) and len(set(first)) == len(table)
 
 
-def label_column(
-    header: Row | None, body: Sequence[Row], taken: Sequence[int], least_distinct: float = 0.5
-) -> int | None:
-    """One that is titled as names, or else the first that has varied words."""
+def label_column(table: Table, taken: Sequence[int], least_distinct: float = 0.5) -> int | None:
+    """Return a column that is titled as names, or else the first that has varied words."""
     candidates = []
-    for place in places_in(body):
-        texts = [text for text in column(body, place) if re.search(r"[^\W\d_]", text)]
-        are_addresses = all("://" in text for text in texts)
-        is_titled = bool(header and re.search(rf"\b({LABEL})\b", words_of(header.cell(place))))
-        if (
-            place not in taken
-            and len(texts) > len(body) / 2 * (not is_titled)
-            and not are_addresses
-        ):
+    for place in (place for place in table.places if place not in taken):
+        texts = list(filter(re.compile(r"[^\W\d_]").search, table.column(place)))
+        is_titled = bool(re.search(rf"\b({LABEL})\b", words_of(table.title(place))))
+        is_varied = len(texts) > len(table) / 2 and len(set(texts)) > least_distinct * len(table)
+        if (is_titled or is_varied) and not all("://" in text for text in texts):
             is_coded = all(re.fullmatch(r"\S*\d\S*", text) for text in texts)
-            if is_titled or len(set(texts)) > least_distinct * len(body):
-                candidates.append((not is_titled, is_coded, place))
+            candidates.append((not is_titled, is_coded, place))
     return min(candidates)[2] if candidates else None
 
 
-def _share_found(parents: list[str], keys: list[str]) -> float:
-    """How many of the parents are the key of some other row."""
-    known = set(keys)
-    wanted = {p for p, key in zip(parents, keys, strict=True) if p != key}
-    wanted = {parent for parent in wanted if parent.lower() not in NO_PARENT}
-    found = sum(p in known or not known.isdisjoint(items_of(p)) for p in wanted)
-    return found / max(len(wanted), 1)
+def _share_found(table: Table, parent: int, key: int) -> float:
+    """Return the share of the distinct parents that are the key of some other row."""
+    parents, keys = key_column(table, parent), key_column(table, key)
+    known, wanted = set(keys), {p for p, own in zip(parents, keys, strict=True) if p != own}
+    wanted = {each for each in wanted if each.lower() not in BLANKS}
+    return sum(p in known or not known.isdisjoint(items_of(p)) for p in wanted) / (len(wanted) or 1)
 
 
-def _are_numbers(cells: list[str]) -> bool:
-    return all(WHOLE.fullmatch(cell) or cell.lower() in NO_PARENT for cell in cells)
-
-
-def with_true_key(header: Row, body: Sequence[Row], columns: Columns) -> Columns:
+def with_true_key(table: Table, columns: Columns) -> Columns:
     """The titles proposed these columns. Their contents have the last word."""
     own, parent, *label = columns.places
-    titles = {place: words_of(header.cell(place)) for place in places_in([header])}
-    parents, owns = column(body, parent), column(body, own)
-    if columns.are_levels or columns.lists_children or (label and columns.layout == "edges"):
+    titles = {place: words_of(table.title(place)) for place in table.places + columns.places}
+    others = [place for place in titles if place not in columns.places]
+    is_chain = columns.are_levels or (label and columns.layout == "edges")
+    if is_chain or columns.lists_children or not others:
         return columns
-    referred_to = re.sub(rf"^({PARENT}) ?", "", titles[parent])  # the "code" of "parent code"
-    own_share, ranks = _share_found(parents, owns), {}
-    for place, title in titles.items():
-        keys, is_id = column(body, place), bool(re.search(rf"\b({ID})$", title))
-        if place in (own, parent, *label) or len(set(keys)) < 0.9 * len(set(owns)):
-            continue
-        share, is_named = _share_found(parents, keys), title == referred_to
+    named = re.sub(rf"^({PARENT}) ?", "", titles[parent])  # the "code" of "parent code"
+    is_lost, ranks = _share_found(table, parent, own) < 0.5, {}
+    for place in (p for p in others if len({*table.column(p)}) >= 0.9 * len({*table.column(own)})):
+        is_id = bool(re.search(rf"\b({ID})$", titles[place]))
         # Any count of rows has every small number in it, so numbers alone prove little.
-        is_likelier = titles[own] != referred_to and (is_id or not _are_numbers(owns))
-        is_better = own_share < 0.5 and (is_likelier or not _are_numbers(keys))
-        if share >= max(0.8, own_share) and (is_named or is_better):
-            ranks[place] = is_named, is_id, share
-    if ranks:
-        key, *rivals = [place for place in ranks if ranks[place] == max(ranks.values())]
-        if rival := next((p for p in rivals if column(body, p) != column(body, key)), None):
-            raise InputError(
-                f"its parents could refer to {header.cell(key)!r} or to {header.cell(rival)!r}; "
-                "pass --layout ids, and the id, the parent and the label as --columns"
-            )
-        is_name = columns.layout == "edges" and re.search(rf"({ID})$", titles[own]) is None
-        columns, own_share = Columns("ids", [key, parent, *([own] if is_name else label)]), 1
-    keys = column(body, columns.places[0])
-    are_codes = columns.layout == "ids" and all(re.search(r"\d", key) for key in keys if key)
-    if are_codes and len(columns.places) == 2:
-        found = label_column(
-            header, body, [p for p in titles if re.match(PARENT, titles[p])] + columns.places
+        is_chance = not is_id and are_numbers(table.column(own) + table.column(place))
+        is_likely = titles[place] == named or (is_lost and not is_chance and titles[own] != named)
+        if is_likely and (share := _share_found(table, parent, place)) >= 0.8:
+            ranks[place] = titles[place] == named, is_id, share
+    best = [place for place in ranks if ranks[place] == max(ranks.values())]
+    if len({tuple(table.column(place)) for place in best}) > 1:
+        raise InputError(
+            f"its parents could refer to {' or to '.join(map(table.title, best))}; pass --layout "
+            "ids, and the id, the parent and the label as --columns"
         )
-        columns = columns._replace(places=columns.places + ([] if found is None else [found]))
-    others = [p for p in titles if p != parent and re.fullmatch(OTHER_PARENT, titles[p])]
-    others = [p for p in others if own_share >= 0.5 and _share_found(column(body, p), keys) >= 0.5]
-    return columns._replace(other_parents=tuple(others))
+    if best:
+        is_name = columns.layout == "edges" and not re.search(rf"({ID})$", titles[own])
+        columns = Columns("ids", [best[0], parent, *([own] if is_name else label)])
+    own, parents = columns.places[0], [p for p in titles if re.match(PARENT, titles[p])]
+    are_codes = all(re.search(r"\d", key) for key in table.column(own) if key)
+    if columns.layout == "ids" and not columns.places[2:] and are_codes:
+        columns.places.extend({label_column(table, parents + columns.places)} - {None})  # type: ignore[arg-type]
+    more = [place for place in others if re.fullmatch(OTHER_PARENT, titles[place])]
+    more = [place for place in more if _share_found(table, place, own) >= 0.5]
+    return columns._replace(other_parents=tuple(more))
 
 
-def linked_columns(body: Sequence[Row]) -> Columns | None:
+def linked_columns(table: Table) -> Columns | None:
     """With no titles to go by: the one pair of columns in which every parent is a row's key."""
-    cells = {place: column(body, place) for place in places_in(body)}
-    unique = [place for place, keys in cells.items() if len(set(keys) - {""}) == len(body)]
-    pairs = []
-    for key in unique:
-        keys = set(cells[key])
-        nones = NO_PARENT if all(re.search(r"\d", each) for each in keys) else {""}
+    pairs, is_narrow = [], len(table.places) == 3
+    for key in table.places if len(table.places) > 2 else ():
+        keys = set(own := key_column(table, key))
+        is_counted = are_numbers(own, or_blank=False)
         # Where keys count the rows, a column of depths would fit as well as one of parents.
-        is_counted = _are_numbers(cells[key]) and len(cells) > 3 and str(len(body) // 2) in keys
-        for parent, parents in cells.items() if not is_counted else ():
-            links = {p for p, own in zip(parents, cells[key], strict=True) if p != own}
-            if sum(p in keys for p in parents) <= len(
-                links & keys
-            ):  # parents have several children
-                continue
-            has_root = bool(links - keys) or any(map(str.__eq__, parents, cells[key]))
-            if (
-                links & keys
-                and links != {"0"}
-                and has_root
-                and all(p.lower() in nones for p in links - keys)
-            ):
+        is_chance = is_counted and not is_narrow and str(len(table) // 2) in keys
+        if is_chance or len(keys - {""}) < len(table):
+            continue
+        nones = BLANKS if all(re.search(r"\d", each) for each in keys) else {""}
+        for parent in (place for place in table.places if place != key):
+            parents = key_column(table, parent)
+            links = [p for p, each in zip(parents, own, strict=True) if p in keys and p != each]
+            has_siblings = len(links) > len(set(links)) and len(table) > 3
+            is_forest = {"0"} < {*links, "0"} and len(links) < len(table)
+            is_clear = has_siblings or (is_counted and is_narrow and key == 0)
+            if is_forest and is_clear and all(p in keys or p.lower() in nones for p in parents):
                 pairs.append([key, parent])
-    is_numbered = len(cells) == 3 and 0 in unique and _are_numbers(cells[0])
-    if len(pairs) != 1 or len(body) < 4 or (is_numbered and pairs[0][0]):
+    is_numbered = is_narrow and numbers_the_rows(table)
+    if len(pairs) != 1 or (is_numbered and pairs[0][0]):
         return None
-    label = label_column(None, body, pairs[0], least_distinct=0 if len(cells) == 3 else 0.5)
+    label = label_column(table, pairs[0], least_distinct=0 if is_narrow else 0.5)
     return Columns("ids", pairs[0] + ([] if label is None else [label]))

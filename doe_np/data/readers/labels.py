@@ -1,55 +1,56 @@
 """Names that are kept in a second file, as NCBI, ImageNet and Open Images keep them."""
 
-from doe_np.data.readers import cells
-from doe_np.data.readers.cells import Row, whole
-from doe_np.data.readers.decoding import read_text
-from doe_np.data.readers.documents import JSON, parsed_json
-from doe_np.data.readers.draft import Draft
-from doe_np.data.readers.keys import label_column
-from doe_np.graph.naming import tidy
+import re
+
+from doe_np.data.readers.decoding import contents_of, read_bytes
+from doe_np.data.readers.delimited import find_delimiter, split_rows
+from doe_np.data.readers.documents import JSON, parse_json, parse_ncbi_dump
+from doe_np.data.readers.keys import key_column, label_column
+from doe_np.data.readers.shapes import Account, Table, table_of
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.naming import distinct_names, printable
 from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike, about_file
 
 
-def add_labels(path: PathLike, encoding: str | None, draft: Draft) -> None:
+def with_labels(
+    hierarchy: Hierarchy, path: PathLike, encoding: str | None, account: Account
+) -> Hierarchy:
+    old_labels = hierarchy.naming.labels
+    ids = [id_ or old_labels[at] for at, id_ in enumerate(hierarchy.naming.aliases_of("id"))]
     with about_file(path):
-        text, _, doubt = read_text(path, encoding)
-        draft.remarks += filter(None, [doubt])
-        ids = draft.ids()
-        rows = _rows(text, ids)
-        found = {
-            place: [row for row in rows if whole(row.cell(place)) in ids]
-            for place in range(max((len(row.cells) for row in rows), default=1))
-        }
-        key = max(found, key=lambda place: len({row.cell(place) for row in found[place]}))
-        if not (body := found[key]):
-            raise InputError(f"it has none of the hierarchy's ids, such as {next(iter(ids))!r}")
-        header = None if rows[0] is body[0] else rows[0]
-        if (label := label_column(header, body, [key], least_distinct=0)) is None:
+        contents, known = contents_of(read_bytes(path), encoding, Account()), set(ids)
+        table = contents if isinstance(contents, Table) else _table_of_text(contents, known)
+        key = max(table.places or [0], key=lambda place: len(known & {*key_column(table, place)}))
+        if not any(is_known := [cell in known for cell in key_column(table, key)]):
+            raise InputError(f"it has none of the hierarchy's ids, such as {ids[0]!r}")
+        table.header = () if is_known[0] else table.rows[0]
+        if (label := label_column(table := table.only(is_known), [key], least_distinct=0)) is None:
             raise InputError("it needs a column of names beside the ids")
-    draft.relabel([(ids[whole(row.cell(key))], row.cell(label)) for row in body])
-    draft.facts["labels"] = f"column {label + 1} of {path}"
+        found = dict(zip(key_column(table, key)[::-1], table.names(label)[::-1], strict=True))
+    account.facts["labels"] = f"column {label + 1} of {path}"
+    unnamed = (id_ for id_ in ids if not found.get(id_))
+    account.count("concepts that --labels does not name", *unnamed)
+    labels = [found.get(id_) or old for id_, old in zip(ids, old_labels, strict=True)]
+    names = distinct_names(aliases := {"id": ids, "label": labels})
+    renamed = dict(zip(hierarchy.names, names, strict=True))
+    definitions = {renamed[name]: text for name, text in hierarchy.definitions.items()}
+    return Hierarchy(names, hierarchy.edges, aliases, definitions)
 
 
-def _rows(text: str, ids: dict[str, str]) -> list[Row]:
+def _table_of_text(text: str, ids: set[str]) -> Table:
     if JSON.match(text):
-        value = parsed_json(text)
-        table: list[list[object]] = []
+        value, rows = parse_json(text), list[list[object]]()
         if isinstance(value, dict):
-            table = [[key, *(v if isinstance(v, list) else [v])] for key, v in value.items()]
-        elif all(isinstance(record, dict) for record in value) and value:
-            table = [list(value[0]), *([record.get(k) for k in value[0]] for record in value)]
-        return [Row(0, [tidy(c) if isinstance(c, str) else "" for c in row]) for row in table]
-    if cells.is_ncbi_dump(text):  # which also lists synonyms and common names
-        rows = cells.split_dump(text)
-        return [row for row in rows if "scientific name" in row.cells] or rows
+            rows = [[key, *(v if isinstance(v, list) else [v])] for key, v in value.items()]
+        elif value and all(isinstance(record, dict) for record in value):
+            rows = [list(value[0]), *([record.get(k) for k in value[0]] for record in value)]
+        return table_of((printable(c) if isinstance(c, str) else "" for c in row) for row in rows)
+    if re.match(r"\s*\d+\t\|\t", text):  # which also lists synonyms and common names
+        table = parse_ncbi_dump(text, ())
+        return table.only(["scientific name" in row for row in table.rows]) or table
     # In "n01440764 tench, Tinca tinca" only the first space splits.
-    spaced = [Row(0, tidy(line).split(None, 1)) for line in text.split("\n") if tidy(line)]
-    delimiter = cells.find_delimiter(text)
-    if not delimiter or (delimiter != "\t" and any(_is_spaced(row, ids) for row in spaced[:100])):
-        return spaced
-    return cells.split_rows(text, delimiter)
-
-
-def _is_spaced(row: Row, ids: dict[str, str]) -> bool:
-    return row.cell(0) in ids and row.cell(1)[:1].isalnum()
+    spaced = table_of(line.strip().split(None, 1) for line in text.split("\n"))
+    is_spaced = any(row[0] in ids and row[-1][:1].isalnum() for row in spaced.rows[:100])
+    mark = "\t" if "\t" in text else None if is_spaced else find_delimiter(text)
+    return split_rows(text, mark) if mark else spaced

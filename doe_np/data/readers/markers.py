@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from doe_np.graph.naming import tidy
 from doe_np.support.errors import InputError
 
 Line = tuple[int, str]  # its number, and its text
@@ -12,7 +11,7 @@ Entry = tuple[int, int, str]  # its number, its depth and its name
 
 # Indentation, then perhaps dashes, a bullet, a number or a letter.
 INDENT = re.compile(
-    r"([ \t\xa0\u2502\u251c\u2514\u2500]*)(-{2,}[ \t]*|"
+    r"([ \t]*)(-{2,}[ \t]*|"
     r"(?:[-*+\u2022\u25e6\u25aa\u2013]+|\(?(?:\d+|[a-zA-Z]|[ivx]+|[IVX]+)[.)])[ \t]+)?"
 )
 CAPITAL = re.compile(r"\s*([A-Z]|[IVX]+)\.\s+(.)")
@@ -37,7 +36,7 @@ def entries_of(lines: Sequence[Line]) -> list[Entry]:
             depth = styles.setdefault(_style(marker, markers), len(styles) + 1)
         else:  # a longer number is no deeper, but a longer run of dashes or stars is
             depth = indent + (1 if marker.endswith((".", ")")) else len(marker))
-        entries.append((number, depth, tidy(name)))
+        entries.append((number, depth, name.strip()))
     return entries
 
 

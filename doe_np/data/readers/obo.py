@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from itertools import zip_longest
 from typing import Any
 
-from doe_np.data.readers.definitions import definition_text
-from doe_np.data.readers.draft import Draft
+from doe_np.data.readers.headers import definition_text
+from doe_np.data.readers.shapes import Account, Graph
 from doe_np.graph.naming import tidy
 from doe_np.graph.walks import reaches
 from doe_np.support.errors import InputError
@@ -17,11 +18,12 @@ TAGS = r"^[ \t]*(id|name|def|alt_id|is_a|intersection_of|is_obsolete|relationshi
 # A definition is in quotes, and then come its sources in brackets. Some files leave either out.
 QUOTED = re.compile(r'"((?:\\.|[^\\])*?)"\s*(?:[\[{!]|$)')
 SOURCES = re.compile(r"\s\[[^][]*\]$")
+DIRECTION = "each term is under those in its is_a lines"
 Terms = dict[str, dict[str, list[str]]]  # for each id, the values of each tag
 
 
-def read_obo(text: str, draft: Draft) -> None:
-    draft.facts["layout"] = "obo"
+def parse_obo(text: str, account: Account) -> Graph:
+    account.read_as("obo", DIRECTION)
     text = re.sub(r"(?<!\\)\\\n(?![\n\[]|\w+: )", "", text)  # a continued line
     parts = re.split(r"^[ \t]*\[(\w+)\][ \t]*(?:!.*)?$", text, flags=re.MULTILINE)
     terms: Terms = defaultdict(lambda: defaultdict(list))
@@ -29,22 +31,19 @@ def read_obo(text: str, draft: Draft) -> None:
         tags: dict[str, list[str]] = defaultdict(list)
         for tag, value in re.findall(TAGS, stanza, re.MULTILINE):
             if tag == "is_a" and re.search(r"\{.*\bgci_(relation|filler)\s*=", value):
-                draft.count("is_a lines that hold only on a condition, ignored", value.strip())
+                account.count("is_a lines that hold only on a condition, ignored", value.strip())
                 continue
             plain = _bare_value(tag, value)
-            tags[tag] += filter(
-                None, [tidy(re.sub(r"\\(.)", lambda m: ESCAPES.get(m[1], m[1]), plain))]
-            )
+            if plain := tidy(re.sub(r"\\(.)", lambda m: ESCAPES.get(m[1], m[1]), plain)):
+                tags[tag].append(plain)
         if kind != "Term":
-            draft.count("stanzas that are not terms, skipped", f"[{kind}] {''.join(tags['id'])}")
+            account.count("stanzas that are not terms, skipped", f"[{kind}] {''.join(tags['id'])}")
         elif len(tags["id"]) != 1:
-            raise InputError(
-                f"a [Term] needs one id, and this has {len(tags['id'])}: {stanza.strip()[:80]!r}"
-            )
+            raise InputError(f"a [Term] needs one id, unlike this: {stanza.strip()[:80]!r}")
         else:
             for tag, values in tags.items():  # two stanzas with one id are one term
                 terms[tags["id"][0]][tag] += values
-    _add_terms(dict(terms), "def", draft)
+    return _graph(dict(terms), account)
 
 
 def _bare_value(tag: str, value: str) -> str:
@@ -54,8 +53,8 @@ def _bare_value(tag: str, value: str) -> str:
     return TRAILER.sub("", value if tag == "name" else re.sub(r"(?<!\\)!", " !", value))
 
 
-def read_obo_graphs(graphs: list[Any], draft: Draft) -> None:
-    draft.facts["layout"] = "json, as OBO Graphs"
+def parse_obo_graphs(graphs: list[Any], account: Account) -> Graph:
+    account.read_as("json", DIRECTION, ", as OBO Graphs")
     terms: Terms = {}
     try:
         for node in (node for graph in graphs for node in graph.get("nodes") or []):
@@ -65,46 +64,40 @@ def read_obo_graphs(graphs: list[Any], draft: Draft) -> None:
             tags["is_obsolete"] += ["true"] * bool(meta.get("deprecated"))
             tags["def"] += [definition_text(meta.get("definition"))]
             if tidy(node.get("type") or "CLASS").upper() != "CLASS":
-                draft.count("nodes that are not classes, skipped", node["id"])
+                account.count("nodes that are not classes, skipped", node["id"])
                 del terms[tidy(node["id"])]
         for edge in (edge for graph in graphs for edge in graph.get("edges") or []):
             if re.fullmatch("is_a|.*subClassOf", edge["pred"]):
-                terms.setdefault(tidy(edge["sub"]), defaultdict(list))["is_a"] += [
-                    tidy(edge["obj"])
-                ]
+                child, parent = tidy(edge["sub"]), tidy(edge["obj"])
+                terms.setdefault(child, defaultdict(list))["is_a"].append(parent)
             else:
-                draft.count(
-                    "relationships other than is_a, ignored", f"{edge['sub']} {edge['pred']}"
-                )
+                account.count("relationships other than is_a, ignored", edge["pred"])
+        for axiom in (each for g in graphs for each in g.get("logicalDefinitionAxioms") or []):
+            if (defined := tidy(axiom["definedClassId"])) in terms:
+                terms[defined]["intersection_of"] += map(tidy, axiom.get("genusIds") or [])
     except (KeyError, TypeError, AttributeError):
         raise InputError(
-            "in OBO Graphs, a node needs an id, and an edge sub, pred and obj"
+            "OBO Graphs needs an id in a node, and sub, pred, obj in an edge"
         ) from None
-    _add_terms(terms, "meta.definition", draft)
+    return _graph(terms, account)
 
 
-def _add_terms(terms: Terms, definitions_source: str, draft: Draft) -> None:
-    draft.facts["direction"] = "each term is under those in its is_a lines"
+def _graph(terms: Terms, account: Account) -> Graph:
+    account.is_sure, graph = True, Graph()
     live = {id_: tags for id_, tags in terms.items() if "true" not in tags["is_obsolete"]}
+    account.count("obsolete terms, dropped", *(id_ for id_ in terms if id_ not in live))
     main = {other: id_ for id_, tags in live.items() for other in tags["alt_id"]}
     main |= {id_: id_ for id_ in live}
     parents = {id_: [main.get(p, p) for p in tags["is_a"]] for id_, tags in live.items()}
-    links = []
-    for id_, tags in terms.items():
-        if id_ not in live:
-            draft.count("obsolete terms, dropped", id_)
-            continue
-        for name in tags["name"] or [""]:
-            draft.concept(id_, id=id_, label=name)
-        for text in tags["def"]:
-            draft.define(id_, text, repr(definitions_source))
-        for relationship in tags["relationship"]:
-            draft.count("relationships other than is_a, ignored", f"{id_} {relationship}")
+    for id_, tags in live.items():
+        for name, text in zip_longest(tags["name"] or [""], tags["def"], fillvalue=""):
+            graph.declare(id_, id=id_, label=name, definition=text)
+        account.count("relationships other than is_a, ignored", *tags["relationship"])
         # "A mammal that barks" is a mammal. That is news only if no is_a says so already.
         genera = [main.get(part, part) for part in tags["intersection_of"] if " " not in part]
         for parent in parents[id_] + [g for g in genera if not reaches(id_, g, parents)]:
             if parent in terms and parent not in live:
-                draft.count("edges to obsolete terms, dropped", f"{id_} -> {parent}")
+                account.count("edges to obsolete terms, dropped", f"{id_} -> {parent}")
             else:
-                links.append((id_, parent))
-    draft.edges_by_id(links)
+                graph.join([(id_, parent)])
+    return graph

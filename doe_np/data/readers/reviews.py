@@ -5,16 +5,14 @@ A row that is kept and accepted is an edge from its name to its parent. The late
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
-from doe_np.data.readers.cells import Row
-from doe_np.data.readers.definitions import add_definitions
-from doe_np.data.readers.draft import NO_PARENT, Draft, Options
-from doe_np.data.readers.headers import Columns, first_titled, words_of
-from doe_np.data.readers.truths import TRUTHS
-from doe_np.graph.naming import tidy
+from doe_np.data.readers.headers import Columns, first_titled
+from doe_np.data.readers.relations import TRUTHS
+from doe_np.data.readers.rows import with_the_rest
+from doe_np.data.readers.shapes import BLANKS, Account, Graph, Options, Table
+from doe_np.graph.direction import words_of
 from doe_np.support.errors import InputError
-from doe_np.support.spreadsheets import as_text_cell
+from doe_np.support.spreadsheets import from_text_cell
 
 TICKS = "x ✓ ✔ ☑ ✅ ok okay accept accepted approve approved keep ja oui si sí sì sim"
 CROSSES = "✗ ✘ ☐ ❌ reject rejected nein nee non não"
@@ -27,105 +25,70 @@ WRITTEN = rf"{CHOICE}|(probability|path) ?\d*"
 FOR_THE_REVIEWER = rf"{WRITTEN}|(\w+ )?(note|comment|remark)s?"
 
 
-class Review(NamedTuple):
-    """The places of its columns."""
+def read_review(table: Table, columns: Columns | None, account: Account) -> Graph | None:
+    """Read it, if this is a review file. `columns` are those that another table would give."""
+    words = [words_of(title) for title in table.header]
+    if not (columns := _review_columns(table, words, columns, account.options)):
+        return None
+    places, accept = columns.places, first_titled(words, "accept", ACCEPT)
+    account.read_as("edges", " is under ".join(map(table.title, places)), ", in a review", True)
+    _check_cells(table, [*places, accept], first_titled(words, "probability"))
+    ours = [place for place, title in enumerate(words) if re.fullmatch(FOR_THE_REVIEWER, title)]
+    names, parents = ([from_text_cell(cell) for cell in table.names(place)] for place in places)
+    answers = ["yes"] * len(table) if accept is None else table.column(accept)
+    graph, dropped = Graph(), defaultdict(list)
+    for line, name, parent, answer in zip(table.lines, names, parents, answers, strict=True):
+        if not (name and parent):
+            dropped["Rows with no parent" if name else "Lines with no name"].append(name or line)
+        elif answer.lower() not in ANSWERS:
+            raise InputError(f"line {line} has {answer[:80]!r} under 'accept'; write yes or no")
+        elif ANSWERS[answer.lower()]:
+            graph.join([(name, parent)])
+        else:
+            dropped["Rows that are not accepted"].append(name)
+    for which, listed in dropped.items():  # all of them, so that a forgotten yes is seen
+        account.remarks.append(f"{which}, dropped: {', '.join(map(repr, listed))}")
+    if not graph.children:
+        wanted = "a parent" if accept is None else "a parent and 'yes' under 'accept'"
+        raise InputError(f"it is a review file, and no row has {wanted}, so nothing would be added")
+    with_the_rest(graph, table, names, [*places, accept, *ours], places[1:], account).unread.clear()
+    return graph
 
-    name: int
-    parent: int
-    probability: int | None
-    accept: int | None
 
-
-def review_columns(
-    header: Row, body: list[Row], columns: Columns | None, options: Options
-) -> Review | None:
-    """None, unless this is a review file. `columns` are those that another table would give."""
-    words = [words_of(cell) for cell in header.cells]
-    name, parent, probability, choice = (
-        first_titled(words, title) for title in ("name", "parent", "probability", CHOICE)
-    )
-    accept = first_titled(words, "accept", ACCEPT)
-    verdict = first_titled(words, ACCEPT, REJECT)
-    signs = sum(place is not None for place in (probability, verdict, choice))
+def _review_columns(
+    table: Table, words: list[str], columns: Columns | None, options: Options
+) -> Columns | None:
+    titles = ("name", "parent", "probability", CHOICE)
+    name, parent, probability, choice = (first_titled(words, title) for title in titles)
+    is_judged = first_titled(words, ACCEPT, REJECT) is not None
+    signs = is_judged + (probability is not None) + (choice is not None)
     if not signs or options.layout not in (None, "edges") or options.parent_first:
         return None
     if options.columns:
-        name, parent = columns.places if columns and len(columns.places) == 2 else (None, None)
+        return columns if columns and len(columns.places) == 2 else None
     if name is None or parent is None:
-        if choice is not None and signs > 1 and not options.columns:
+        if choice is not None and signs > 1:
             raise InputError("it is a review file, which needs the columns 'name' and 'parent'")
         return None
-    if not columns or (signs == 1 and columns[:2] != ("edges", [name, parent])):
+    # A whole hierarchy may have probabilities too. It gives itself away by its ids or its root.
+    roots = table.only([cell.lower() in BLANKS for cell in table.column(parent)]).column(name)
+    is_whole = probability is not None and set(table.column(parent)) & set(roots) - {""}
+    if signs == 1 and (is_whole or columns != Columns("edges", [name, parent])):
         return None
-    if verdict is None and choice is None:
-        # A whole hierarchy may have probabilities too. It gives itself away by listing its root.
-        roots = {row.cell(name) for row in body if row.cell(parent).lower() in NO_PARENT}
-        if any(row.cell(parent) in roots for row in body if row.cell(parent)):
-            return None
-    return Review(name, parent, probability, accept)
+    return Columns("edges", [name, parent])
 
 
-def read_review(header: Row, body: list[Row], review: Review, draft: Draft) -> None:
-    draft.facts["layout"], draft.is_sure = "edges, in a review file", True
-    draft.facts["direction"] = " is under ".join(repr(header.cell(p)) for p in review[:2])
-    for row in body:
-        _check_cells(header, row, review)
-    _refuse_unread_answers(header, body, review)
-    kept, dropped = [], defaultdict(list)
-    for row in body:
-        name, parent = _unescaped(row.cell(review.name)), _unescaped(row.cell(review.parent))
-        if not name:
-            draft.count("rows with no name, dropped", str(row))
-        elif not parent:
-            dropped["Rows with no parent"].append(name)
-        elif not _is_accepted(row, review):
-            dropped["Rows that are not accepted"].append(name)
-        else:
-            draft.edge(name, parent)
-            kept.append((name, row))
-    for which, names in dropped.items():  # all of them, so that a forgotten yes is seen
-        draft.remarks.append(f"{which}, dropped: {', '.join(map(repr, names))}")
-    if not kept:
-        wanted = "a parent" + " and 'yes' under 'accept'" * (review.accept is not None)
-        raise InputError(f"it is a review file, and no row has {wanted}, so nothing would be added")
-    titles = enumerate(map(words_of, header.cells))
-    expected = [place for place, title in titles if re.fullmatch(FOR_THE_REVIEWER, title)]
-    definition = add_definitions(header, kept, review[:2], review[1:2], draft)
-    advice = "A parent counts only in the column 'parent'"
-    draft.unread_columns(header, body, [*review, *expected, definition], advice)
-    draft.unread_cells.clear()  # they may well name other concepts, and are no edges
-
-
-def _refuse_unread_answers(header: Row, body: list[Row], review: Review) -> None:
-    """A second column of yes and no may hold the reviewer's verdicts, and could mean either."""
-    for place in range(max(len(row.cells) for row in body)):
-        title, cells = header.cell(place), [row.cell(place).lower() for row in body]
-        if place in review or re.fullmatch(WRITTEN, words_of(title)):
-            continue
-        if sum(cell in ANSWERS for cell in cells if cell) * 2 >= max(sum(map(bool, cells)), 1):
+def _check_cells(table: Table, read: list[int | None], probability: int | None) -> None:
+    # A comma that was typed without quotes cuts a name short, and pushes the rest along.
+    for row, line, pushed in zip(table.rows, table.lines, table.column(probability), strict=True):
+        if len(row) > len(table.header) and not re.fullmatch(r"[\d.,eE% -]*", pushed):
+            raise InputError(f"line {line} has more cells than the header; put its name in quotes")
+    # A second column of yes and no may hold the reviewer's verdicts, and could mean either.
+    for place in (place for place in table.places if place not in read):
+        cells, title = [c.lower() for c in table.column(place) if c], table.title(place)
+        is_ours = re.fullmatch(WRITTEN, words_of(title))
+        if not is_ours and sum(cell in ANSWERS for cell in cells) >= len(cells) / 2:
             raise InputError(
-                f"column {place + 1}, {title[:80]!r}, has answers such as yes and no, and would "
-                "not be read. Keep one such column, titled 'accept', with yes in the rows to add"
+                f"{title:.80} has answers such as yes and no, and would not be read. Keep one such "
+                "column, titled 'accept', with yes in the rows to add"
             )
-
-
-def _unescaped(cell: str) -> str:
-    """Some spreadsheets take the apostrophe off themselves, so that of "'tis" must stay."""
-    return tidy(cell[1:]) if as_text_cell(cell[1:]) == cell else cell
-
-
-def _is_accepted(row: Row, review: Review) -> bool:
-    answer = "yes" if review.accept is None else row.cell(review.accept)
-    if answer.lower() not in ANSWERS:
-        raise InputError(f"line {row.line} has {answer[:80]!r} under 'accept'; write yes or no")
-    return ANSWERS[answer.lower()]
-
-
-def _check_cells(header: Row, row: Row, review: Review) -> None:
-    """A comma that was typed without quotes cuts a name short, and pushes the rest along."""
-    pushed = "" if review.probability is None else row.cell(review.probability)
-    if row.width > header.width and not re.fullmatch(r"([\d.,]+(e-?\d+)? ?%?)?", pushed.lower()):
-        raise InputError(
-            f"line {row.line} has more cells than the header, and {pushed[:80]!r} under "
-            "'probability'. Put quotes round a name that has the delimiter in it"
-        )

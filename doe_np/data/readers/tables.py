@@ -1,141 +1,74 @@
-"""Tables: a row is an edge, or a chain of levels, or a concept with its id and its parent's."""
+"""Step two, for a table: the layout that its options, its header or its contents show."""
 
-import re
-from collections.abc import Sequence
-
-import numpy as np
-
-from doe_np.data.readers import codes, keys, levels, reviews, truths
-from doe_np.data.readers import rows as from_rows
-from doe_np.data.readers.cells import WHOLE, Row
-from doe_np.data.readers.columns import by_contents, columns_of, settled, split_header
-from doe_np.data.readers.definitions import add_definitions
-from doe_np.data.readers.draft import Draft, Options
-from doe_np.data.readers.headers import LABEL, PLURAL, Columns, words_of
-from doe_np.data.readers.lists import path_column, read_path_cells
-from doe_np.graph.direction import why_upside_down
+from doe_np.data.readers import codes, columns, keys, levels, paths, reviews, rows
+from doe_np.data.readers.headers import Columns, columns_named
+from doe_np.data.readers.relations import truth_places
+from doe_np.data.readers.shapes import Account, Graph, Table, Tree
+from doe_np.support.errors import InputError
 
 
-def read_table(rows: Sequence[Row], options: Options, draft: Draft) -> None:
-    header, body = split_header(rows, options, draft, lambda row: columns_of(row, options))
-    if options.layout in ("children", "parents"):
-        return from_rows.read_lists(body, options.layout, draft)
-    columns = columns_of(header, options) if header else None
-    top = header or body[0]  # with a column missing, a review's header is not known for one
-    if review := reviews.review_columns(top, body, columns, options):
-        return reviews.read_review(top, body, review, draft)
-    if not columns:
-        has_header, columns = by_contents(body, options)
-        if has_header:
-            header, body, draft.facts["header"] = body[0], body[1:], f"line {body[0].line}"
-    if not (columns or options.columns) and _read_with_no_parents(header, body, options, draft):
-        return
-    draft.is_sure = bool(columns and columns.says_direction)
-    if header and columns and draft.is_sure and not options.columns and options.layout != "edges":
-        columns = keys.with_true_key(header, body, columns)
-    columns = settled(header, body, columns, options, draft)
-    if options.layout == "codes":
-        return codes.read_codes(header, body, columns.places, draft)
-    child, parent, *third = columns.places
-    if columns.layout == "ids" and header and [header.cell(p).lower() for p in third] == ["label"]:
-        is_truth = third[0] in truths.truth_columns(body)
-        columns = Columns("edges", [child, parent]) if is_truth else columns
-    if columns.layout == "edges" and len(columns.places) == 2 and not columns.are_levels:
-        body = truths.true_rows(header, body, columns.places, draft)
-    owners = _read_columns(header, body, columns, options, draft)
-    read = [*columns.places, *columns.other_parents]
-    above = columns.places[1:2] if columns.layout == "ids" else columns.places[1:]
-    definition = add_definitions(header, zip(owners, body, strict=False), read, above, draft)
-    if not options.columns and (header or columns.layout == "ids"):
-        draft.unread_columns(header, body, [*read, definition])
+def interpret_table(table: Table, account: Account) -> Tree | Graph:
+    options, layout = account.options, account.options.layout
+    if layout == "outline" and options.columns:
+        raise InputError("--columns is for tables; for a column at each level, leave out --layout")
+    is_bare = not (options.header or options.columns) and layout in (None, "outline")
+    if is_bare and (stairs := levels.read_staircase(table, account)):  # its root is no title
+        return stairs
+    table = columns.with_header(table, account, lambda row: columns.is_header(row, options), True)
+    if layout in ("children", "parents"):
+        return rows.read_lists(table, layout, account)
+    named = columns_named(table.header)
+    named = columns.chosen_columns(table, options) if options.columns else named
+    if ours := reviews.read_review(table, named, account) or rows.read_saved(table, account):
+        return ours
+    if options.columns and named:
+        return _read_columns(table, named, account)
+    if named and layout in ("edges", "codes") and (layout, named.layout) != ("edges", "edges"):
+        named = None
+    if not named and layout in (None, "ids") and options.parent_first is None:
+        named = keys.linked_columns(table)
+    if not named and (found := _read_without_parents(table, account)):
+        return found
+    named = named or columns.columns_left(table, columns.usual_width(table), account)
+    columns.check_widths(table, columns.usual_width(table))
+    if table.header and named.direction == "known" and layout != "edges":
+        named = keys.with_true_key(table, named)
+    return _read_columns(table, named, account)
 
 
-def _read_with_no_parents(
-    header: Row | None, body: list[Row], options: Options, draft: Draft
-) -> bool:
-    """Read paths, codes, row numbers or lists of children, if it has one of those."""
-    if options.layout != "codes" and (place := path_column(body)) is not None:
-        read_path_cells(header, body, place, draft)
-    elif options.parent_first is not None or options.layout not in (None, "codes"):
-        return False
-    elif (place := codes.code_column(body, options.layout == "codes", draft)) is not None:
-        codes.read_codes(header, body, [place], draft)
-    elif not header and from_rows.lists_children(body):
-        from_rows.read_lists(body, "children", draft)
-    elif _has_row_numbers(body) and body[0].cell(1) == "-1" and len(body) > 2:
-        from_rows.read_row_numbers([[row.cell(0), row.cell(1)] for row in body], draft)
-    else:
-        return False
-    return True
+def _read_without_parents(table: Table, account: Account) -> Tree | Graph | None:
+    """Read paths, a staircase, codes, row numbers or lists, if the table shows one of those."""
+    layout = account.options.layout
+    if layout in (None, "paths") and (place := paths.path_column(table)) is not None:
+        return paths.read_path_column(table, place, account)
+    if layout == "paths":
+        raise InputError("it has no column of paths; name that, or the levels, with --columns")
+    if account.options.parent_first is not None or layout not in (None, "codes", "outline"):
+        return None
+    if layout != "codes" and (stairs := levels.read_staircase(table, account)):
+        return stairs
+    if (place := codes.code_column(table, account)) is not None:
+        return codes.read_codes(table, [place], account)
+    if not table.header and rows.lists_children(table):
+        return rows.read_lists(table, "children", account)
+    if len(table) > 2 and table.column(1)[0] == "-1" and rows.has_row_numbers(table, [0, 1]):
+        return rows.read_row_numbers(table, [0, 1], account)
+    return None
 
 
-def _has_row_numbers(body: list[Row], places: Sequence[int] = (0, 1)) -> bool:
-    names, parents = (keys.column(body, place) for place in places)
-    has_names = len(keys.places_in(body)) == 2 and not all(map(WHOLE.fullmatch, names))
-    return has_names and bool(from_rows.first_row_numbers(parents))
-
-
-def _read_columns(
-    header: Row | None, body: list[Row], columns: Columns, options: Options, draft: Draft
-) -> list[str]:
-    """Returns the key of the concept that each row is about."""
-    places = columns.places
-    titles = [repr(header.cell(p)) if header else f"column {p + 1}" for p in places]
-    cells = [[row.cell(place) for place in places] for row in body]
-    if options.layout == "row-numbers":
-        from_rows.read_row_numbers([row[:2] for row in cells], draft)
-        return list(draft.rows)
-    if len(places) == 2 and body and _has_row_numbers(body, places):
-        draft.advice.append("If each number is that of the parent's row, pass --layout row-numbers")
-        draft.is_sure = False
-    for row, chosen in zip(body, cells, strict=True):
-        if not any(chosen[: 1 if columns.layout == "ids" else None]):
-            draft.count("rows with no concept in them, dropped", str(row))
-    for place in columns.other_parents:
-        cells += [
-            [r.cell(places[0]), r.cell(place), *map(r.cell, places[2:])]
-            for r in body
-            if r.cell(place)
-        ]
-    if columns.are_levels:
-        levels.clear_padding(cells, draft)
-        if places == sorted(places, reverse=True):  # merged cells are left of what is under them
-            levels.fill_merged(cells, draft)
-    plural = [bool(re.fullmatch(PLURAL, words_of(title))) for title in titles]
-    owners = [_own_key(row, plural, columns, options) for row in cells]
-    if any(plural) or not columns.are_levels:
-        cells = from_rows.split_lists(cells, plural, draft)
-    if columns.layout == "ids":
-        draft.facts["layout"] = "ids: a row for each concept"
-        draft.layout_option, link = "ids", "children" if columns.lists_children else "parent"
-        roles = zip(("id", link, "label"), titles, strict=False)
-        draft.facts["direction"] = ", ".join(f"{role} is {title}" for role, title in roles)
-        from_rows.read_ids([row for row in cells if row[0]], columns.lists_children, draft)
-        return owners
-    if columns.are_levels:
-        levels.count_doubts(cells, options.layout == "paths", draft)
-    if options.layout == "paths":
-        levels.read_as_paths(cells, draft)
-        return owners
-    if re.search(rf"\b({LABEL})$", words_of(titles[0])):  # every concept has a row, even a root
-        from_rows.clear_no_parents(cells, draft)
-    how = ""
-    if not columns.says_direction and options.parent_first is None:
-        how = " (assumed)"
-        numbers: dict[str, int] = {}
-        whole = filter(all, cells)
-        pairs = {tuple(numbers.setdefault(name, len(numbers)) for name in row) for row in whole}
-        if why := why_upside_down(np.array([*pairs], np.int64).reshape(-1, 2)):
-            cells, titles, how = [row[::-1] for row in cells], titles[::-1], f", since {why}"
-    draft.facts["layout"] = "edges" + ": a column for each level" * (len(places) > 2)
-    draft.facts["direction"] = " is under ".join(titles) + how
-    from_rows.read_edges(cells, draft, might_have_header=not header and options.header is None)
-    return owners
-
-
-def _own_key(row: list[str], plural: list[bool], columns: Columns, options: Options) -> str:
-    """The most specific concept in a row, though not one of a list such as its children."""
-    if columns.layout == "ids":
-        return row[0]
-    names = [name for name, is_list in zip(row, plural, strict=True) if name and not is_list]
-    return " > ".join(reversed(names)) if options.layout == "paths" else "".join(names[:1])
+def _read_columns(table: Table, named: Columns, account: Account) -> Tree | Graph:
+    places, layout = named.places, account.options.layout
+    parent_first = account.options.parent_first
+    agrees = named.layout != "ids" and parent_first == (places[0] > places[-1])
+    if parent_first is not None and named.direction == "known" and not agrees:
+        raise InputError("its header or --columns already says which is the parent")
+    if layout in ("codes", "row-numbers"):
+        read = codes.read_codes if layout == "codes" else rows.read_row_numbers
+        return read(table, places, account)
+    if len(places) == 1:
+        return paths.read_path_column(table, places[0], account)
+    if named.are_levels or layout == "paths":
+        return levels.read_levels(table, places, account)
+    if named.layout == "ids" and table.title(places[-1]).lower() == "'label'":
+        named = Columns("edges", places[:2]) if places[-1] in truth_places(table) else named
+    return rows.read_rows(table, named, account)

@@ -1,98 +1,108 @@
-"""Excel workbooks, through openpyxl."""
+"""Workbooks: .xlsx by openpyxl, which knows that a 7 is shown as 007, and others by calamine."""
 
-import csv
-import datetime
 import io
 import re
 import warnings
 import zipfile
 from typing import Any
+from xml.etree.ElementTree import iterparse
 
-import openpyxl
-from openpyxl.utils import range_boundaries
-
-from doe_np.support.errors import InputError, unknown
+from doe_np.data.readers.delimited import SOFT_BREAK
+from doe_np.data.readers.shapes import UNSAVED, Account, Table, table_of
+from doe_np.graph.naming import tidy
+from doe_np.support.errors import InputError, parsing, unknown
 from doe_np.support.progress import progress_bar
 
 MOST_CELLS = 50_000_000  # counting the blanks to the left of each cell
+TOO_MANY = f"it has more than {MOST_CELLS:,} cells, which is the limit"
+Sheet = tuple[list[list[str]], list[Any]]  # its rows, and the corners of its merged cells, from 0
 
 
-def sheet_as_text(data: bytes, sheet: str | None, most_bytes: int) -> tuple[str, dict[str, str]]:
-    """One sheet, with tabs between its cells; and which sheet that is."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        if sum(member.file_size for member in archive.infolist()) > most_bytes:
+def read_sheet(data: bytes, most_bytes: int, account: Account) -> Table | str:
+    """Return a table; or text, if one column holds lines such as paths or an outline."""
+    advice = "Unzip it, or use Save As with the type .xlsx or CSV UTF-8"
+    failure = "it is an archive, or a workbook that cannot be opened"
+    with parsing(failure, advice), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of styles and charts, which we do not need
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist() if data.startswith(b"PK") else []
+        if sum(member.file_size for member in members) > most_bytes:
             raise InputError(f"it unpacks to more than {most_bytes >> 20} MB, which is the limit")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of styles and charts, which we do not need
-            page = _chosen(openpyxl.load_workbook(io.BytesIO(data), True, data_only=True), sheet)
-            xml = archive.read(page._worksheet_path)  # openpyxl's streaming hides these two things:
-            if re.search(rb"(</f>|<f\b[^<>]*/>)\s*(<v\s*/>|<v></v>)?\s*</c>", _not_text(xml)):
-                raise InputError("its formulas have no values yet; open it and save it again")
-            rows = _rows(page, re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml))
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # openpyxl lets out whatever its parsers raise
-        raise InputError(
-            f"it is an archive, an .xls or .ods workbook, or a damaged one ({error}). Unzip it, or "
-            "use Save As with the type .xlsx or CSV UTF-8"
-        ) from None
-    text, width = io.StringIO(), min(max(map(len, rows), default=0), 2)
-    if width < 2:  # paths or an outline, in which quotes would be part of a name
-        text.writelines("".join(row) + "\n" for row in rows)
-    else:
-        csv.writer(text, delimiter="\t").writerows(row + [""] * (2 - len(row)) for row in rows)
-    return text.getvalue(), {"sheet": page.title}
+        is_xlsx = any(re.fullmatch(r"xl/workbook\d*\.xml", each.filename) for each in members)
+        rows, merged = (_by_openpyxl if is_xlsx else _by_calamine)(data, account)
+    for (top, place), (bottom, _) in merged:  # a tall cell belongs to each of its rows
+        for value in rows[top][place : place + 1] if top < len(rows) else []:
+            for row in filter(any, rows[top + 1 : bottom + 1]):
+                row += [""] * (place + 1 - len(row))
+                row[place] = value
+    if len((table := table_of(map(str.strip, row) for row in rows)).places) > 1:
+        return table
+    if not table.names(min(table.places, default=0)):
+        raise InputError("it is empty")
+    return "\n".join("".join(row).replace("\n", SOFT_BREAK) for row in rows)
 
 
-def _not_text(xml: bytes) -> bytes:
-    """Without the formulas whose value is text, since that may rightly be empty."""
-    return re.sub(rb' t="str"[^<>]*>\s*<f\b[^<]*(</f>)?', b">", xml)
+def _chosen(titles: list[str], filled: list[str], account: Account) -> str:
+    if (wanted := account.options.sheet) is None and len(filled) > 1:
+        listed = ", ".join(map(repr, filled))
+        raise InputError(f"it has {len(filled)} sheets; choose with --sheet from {listed}")
+    known = {str(number): title for number, title in enumerate(titles, 1)} | {t: t for t in titles}
+    if wanted is not None and wanted not in known:
+        raise unknown("sheet", wanted, titles)
+    account.facts["sheet"] = (filled or titles)[0] if wanted is None else known[wanted]
+    return account.facts["sheet"]
 
 
-def _chosen(book: Any, sheet: str | None) -> Any:
-    pages = {page.title: page for page in book.worksheets}
-    for page in pages.values():
+def _by_openpyxl(data: bytes, account: Account) -> Sheet:
+    from openpyxl import load_workbook
+    from openpyxl.utils import coordinate_to_tuple, escape
+
+    def corner(name: str) -> list[int]:
+        return [number - 1 for number in coordinate_to_tuple(name)]
+
+    book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    for page in book.worksheets:
         page.reset_dimensions()  # some programs record too few rows
-    if sheet is not None:
-        by_number = {str(number): page for number, page in enumerate(pages.values(), 1)}
-        if (page := (by_number | pages).get(sheet)) is None:
-            raise unknown("sheet", sheet, pages)
-        return page
-    shown = [page for page in pages.values() if page.sheet_state == "visible"]
-    filled = [page for page in shown if any(map(any, page.iter_rows(values_only=True)))]
-    if len(filled) > 1:
-        titles = ", ".join(repr(page.title) for page in filled)
-        raise InputError(f"it has {len(filled)} sheets; choose with --sheet from {titles}")
-    return (filled or book.worksheets)[0]
+    seen = [page for page in book.worksheets if page.sheet_state == "visible"]
+    filled = [page.title for page in seen if any(map(any, page.values))]
+    page, rows, size = book[_chosen(book.sheetnames, filled, account)], [], 0
+    for row in progress_bar("reading", None, " rows", delay=2, iterable=page.iter_rows()):
+        if (size := size + len(row) + 1) > MOST_CELLS:
+            raise InputError(TOO_MANY)
+        rows.append([escape.unescape(_as_shown(cell.value, cell.number_format)) for cell in row])
+    # When it streams a sheet, openpyxl tells of neither merged cells nor formulas with values.
+    merged, values = [], {}
+    for _, element in iterparse(page._get_source()):
+        if element.tag.endswith("}mergeCell") and ":" in element.attrib["ref"]:
+            merged.append([*map(corner, element.attrib["ref"].split(":"))])
+        elif element.tag.endswith("}row"):
+            for cell in element.iterfind("*/{*}f/.."):  # text may rightly be empty
+                values[cell.attrib["r"]] = cell.get("t") == "str" or cell.findtext("{*}v")
+            element.clear()
+    are_all_zero = set(values.values()) == {"0"}  # as some writers leave them for Excel to fill
+    for line, place in (corner(name) for name in values if are_all_zero or not values[name]):
+        rows[line][place] = UNSAVED
+    return rows, merged
 
 
-def _rows(page: Any, merged: list[bytes]) -> list[list[str]]:
-    rows, cells = [], 0
-    with progress_bar("reading", None, " rows", delay=2) as bar:
-        for row in page.iter_rows():
-            if (cells := cells + len(row) + 1) > MOST_CELLS:
-                raise InputError(f"it has more than {MOST_CELLS:,} cells, which is the limit")
-            last = max((at for at, cell in enumerate(row) if cell.value is not None), default=-1)
-            rows.append([_as_shown(cell) for cell in row[: last + 1]])
-            bar.update()
-    for reference in merged:  # a tall cell belongs to each of its rows
-        left, top, _, bottom = (int(edge or 0) for edge in range_boundaries(reference.decode()))
-        value = rows[top - 1][left - 1 : left] if top <= len(rows) else []
-        for row in filter(any, rows[top:bottom] if value else []):
-            row += [""] * (left - len(row))
-            row[left - 1 : left] = value
-    return rows
+def _by_calamine(data: bytes, account: Account) -> Sheet:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    seen = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+    filled = [title for title in seen if book.get_sheet_by_name(title).height]
+    title, has_merged = _chosen(book.sheet_names, filled, account), b"opendoc" not in data[:200]
+    page = book.get_sheet_by_name(title, load_merged_cells=has_merged)
+    if page.total_height * page.total_width > MOST_CELLS:
+        raise InputError(TOO_MANY)
+    cells = page.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [[_as_shown(getattr(cell, "value", cell), None) for cell in row] for row in cells]
+    return rows, page.merged_cell_ranges if has_merged else []
 
 
-def _as_shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    if type(value) in (int, float):
-        if zeros := re.fullmatch(r"0+(?:\.(0+))?", cell.number_format):  # as in 007, or 1.10
-            shown = f"{value:0{len(zeros[0])}.{len(zeros[1] or '')}f}"
-            if float(shown) == value:
-                return shown
-        return str(value).removesuffix(".0")
-    return "" if value is None else str(value)
+def _as_shown(value: object, number_format: str | None) -> str:
+    if type(value) not in (int, float):
+        text = "" if value is None else str(value).replace("_x000D_\n", "\n")
+        return tidy(text, trim=False) if isinstance(value, str) else text.removesuffix(" 00:00:00")
+    zeros = re.fullmatch(r"0+(?:\.(0+))?", number_format or "")  # as in 007, or 1.10
+    padded = zeros and f"{value:0{len(zeros[0])}.{len(zeros[1] or '')}f}"
+    return padded if padded and float(padded) == value else str(value).removesuffix(".0")

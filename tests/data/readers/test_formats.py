@@ -66,7 +66,7 @@ def test_a_cell_is_read_as_it_is_shown(edges):
 
 
 def test_a_formula_that_was_never_worked_out_is_not_taken_for_a_blank(edges):
-    with pytest.raises(doe.InputError, match="formulas have no values"):
+    with pytest.raises(doe.InputError, match=r"cell B3 .* formula with no saved value"):
         edges(workbook(A=[["child", "parent"], ["a", "b"], ["c", "=A2"]]))
 
 
@@ -129,7 +129,11 @@ def test_nesting_has_a_limit(contents, read):
 
 @pytest.mark.parametrize(
     ("library", "module", "contents"),
-    [("rdflib", "rdf", PREFIXES), ("newick", "phylogenies", "(a,b)c;")],
+    [
+        ("rdflib", "rdf", PREFIXES),
+        ("newick", "phylogenies", "(a,b)c;"),
+        ("networkx", "networks", "graph [ ]"),
+    ],
 )
 def test_a_missing_library_names_its_extra(library, module, contents, read, monkeypatch):
     monkeypatch.setitem(sys.modules, library, None)
@@ -172,10 +176,10 @@ def test_each_is_read_as_its_specification_says(contents, edges, read):
     assert edges(contents) == PETS and len(read(contents).hierarchy) == 4
 
 
-def test_a_comment_over_yaml_is_no_root_and_a_doubtful_one_is_pointed_out(edges, read):
+def test_a_comment_over_yaml_is_no_root(edges):
     nested = "# my pets\nanimal:\n  mammal:\n    - dog\n    - cat\n"
     assert edges(nested) == {("dog", "mammal"), ("cat", "mammal"), ("mammal", "animal")}
-    assert "If they are comments" in " ".join(read("# Pets\nmammal:\n- dog\n- cat").notes)
+    assert edges("# Pets\nmammal:\n- dog\n- cat") == {("dog", "mammal"), ("cat", "mammal")}
 
 
 def test_yaml_names_stay_text(edges):

@@ -19,7 +19,7 @@ ACCEPTED = {("=1+1", "Food, Beverages & Tobacco"), ("'tis", "Other [17]")}
 def test_the_text_of_a_review_file():
     assert review_csv(SHOP, NAMES, PLACEMENTS, accept_above=0.5).splitlines() == [
         "name,parent,probability,accept,path,choice_2,probability_2,path_2",
-        "'=1+1,\"Food, Beverages & Tobacco\",0.9123,yes,\"NA > Food, Beverages & Tobacco\","
+        '\'=1+1,"Food, Beverages & Tobacco",0.9123,yes,"NA > Food, Beverages & Tobacco",'
         "'-ism,0.0500,NA > -ism",
         "''tis,Other [17],0.6000,yes,NA > Other [17],,,",
         "clog,Shoes > Other,0.3000,no,NA > Shoes > Other,NA,0.2000,NA",

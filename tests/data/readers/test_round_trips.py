@@ -41,6 +41,7 @@ uses_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixt
 def graphs(draw, most_parents=2):
     """Names, with each one's parents among those before it. The first is the only root."""
     names = draw(st.lists(st.sampled_from(AWKWARD), min_size=3, max_size=9, unique=True))
+    assume(names[0] not in ("null", "nan"))  # as a parent that has no row, these mean none
     return {
         name: draw(
             st.lists(st.sampled_from(names[:at]), min_size=1, max_size=most_parents, unique=True)

@@ -14,7 +14,7 @@ UPSIDE_DOWN = "".join(f"animal\t{name}\n" for name in ("dog", "cat", *"abcdefgh"
 
 def test_a_header_decides_the_direction_then_a_plain_shape_and_else_the_child_is_first(read, edges):
     assert ("dog", "animal") in edges(UPSIDE_DOWN)
-    assert "10 roots and only 1 leaf" in read(UPSIDE_DOWN).facts["direction"]
+    assert "10 leaves to 1" in read(UPSIDE_DOWN).facts["direction"]
     assert ("animal", "dog") in edges(UPSIDE_DOWN, parent_first=False)
     assert ("animal", "dog") in edges("child\tparent\n" + UPSIDE_DOWN)
     assert ("animal", "dog") in edges(UPSIDE_DOWN.removesuffix("animal\th\n"))  # nine edges
@@ -68,9 +68,7 @@ def test_a_stray_quote_in_a_file_of_tabs_is_part_of_the_name(edges):
         ("Dog\tpet\ndog\tpet\n", "differ only in case, kept apart: 1, such as 'Dog and dog'"),
         ("Menu\nchild,parent\na,b\n", "Title rows, skipped: 1, such as 'Menu'"),
         ("this,that\na,b\nc,b\n", "If it is a header, pass --header"),
-        ("a\tNULL\nb\ta\n", "The root 'NULL' was read as a name"),
-        ("caf\xe9\tdrink\n".encode("cp1252"), "read as Windows-1252. If 'caf\xe9' looks wrong"),
-        ("a\n    b\n  c\n", "indent matches no line above"),
+        ("a\tNULL\nb\ta\n", "taken to mean 'none': 1, such as 'NULL'"),
         ("a\n  b\n    x\n  c\n    x\n", "more than one place"),
         (
             "[Term]\nid: 1\nis_obsolete: true\n[Term]\nid: 2\nis_a: 1\n[Term]\nid: 3\nis_a: 2",
@@ -97,8 +95,18 @@ def test_nothing_is_dropped_or_guessed_silently(contents, note, read):
         ("@prefix : <a:b> .\n:a :b .", "not valid RDF.*line 2"),
         ('// Pets\n{"a": ["b"]}', "line 1.*JSON has no comments"),
         ('{"a": ["b"],\n // Pets\n "c": []}', "line 2.*JSON has no comments"),
-        ("t\xedmto\tbude\u0161\n".encode("cp852"), "line 1 is not UTF-8.*--encoding"),
-        ("a\tb\n\u043f\u0451\u0441\u0438\u043a\tb\n".encode("cp1251"), "line 2 .*--encoding"),
+        ("t\xedmto\tbude\u0161\n".encode("cp852"), "not UTF-8, and may be cp852.*--encoding"),
+        ("a\tb\n\u043f\u0451\u0441\u0438\u043a\tb\n".encode("cp1251"), "may be cp1251"),
+        ("caf\xe9,th\xe9\n".encode() * 50 + b"bad\xff,x", "line 51 is not UTF-8"),
+        ("a\n    b\n  c\n", "indent of line 3, 'c', matches no line above"),
+        ("tree {\n  node a {\n    size 3;\n  }\n}\n", "a format that is not read"),
+        ("name,parent\nb,a\nc,#N/A\n", "cell B3 .* has #N/A"),
+        ('child,parent\ncat,pet\ndog,"mammal;pet"', "list of other concepts"),
+        (
+            "".join(f"{f},{g}\n" for f, g in ["xy", *zip("bcdefghijkl", "a" * 11, strict=True)]),
+            "--no-header",
+        ),
+        ("Department,Team\nA,a\nA,b\nC,c", "--child-first or --parent-first"),
         (gzip.compress(b"a\tb\n" * 99)[:-9], "damaged or cut short"),
         ("a\tb\nb\tc\nc\ta\n", "cycle: (a -> b|b -> c|c -> a) -> . -> .\n.*--break-cycles"),
         ("a,b\nc,b\nd, the first,b\n", "line 3 has 3 cells"),
