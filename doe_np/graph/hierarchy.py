@@ -84,7 +84,8 @@ class Hierarchy:
 
     def acyclic(self) -> "Hierarchy":
         """Itself, unless it has a cycle, in which case no concept of it can come first."""
-        _ = self.parents_first
+        if walks.has_cycle(self.parents):
+            _ = self.parents_first  # which spells the cycle out
         return self
 
     def subtree(self, root: str) -> "Hierarchy":

@@ -25,6 +25,19 @@ def depths(parents: PairSet, parents_first: list[int]) -> Ints:
     return np.array(depth, np.int64)
 
 
+def has_cycle(parents: PairSet) -> bool:
+    """Take leaves away until none is left. It is far quicker than putting the concepts in order."""
+    above, starts = parents.seconds.tolist(), parents.starts.tolist()
+    children = np.bincount(parents.seconds, minlength=len(starts) - 1).tolist()
+    taken = [concept for concept, count in enumerate(children) if not count]
+    for concept in taken:  # the list grows as we go
+        for parent in above[starts[concept] : starts[concept + 1]]:
+            children[parent] -= 1
+            if not children[parent]:
+                taken.append(parent)
+    return len(taken) < len(children)
+
+
 def subtree(naming: Naming, parents: PairSet, root: str) -> Part:
     edges, count = parents.pairs(), len(naming.names)
     kept = sorted(reached(PairSet(edges[:, ::-1], count), [naming.concept(root)]))

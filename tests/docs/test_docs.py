@@ -84,3 +84,14 @@ def test_the_guide_works_as_written(tmp_path, monkeypatch, capsys):
     with pytest.warns(doe.InputWarning, match="share a label"):
         exec(re.search(r"```python\n([^`]*)```", text)[1], {})
     assert capsys.readouterr().out == printed
+
+
+@pytest.mark.filterwarnings("ignore::doe_np.InputWarning")
+def test_every_picture_of_a_file_is_read_as_the_same_pets(tmp_path):
+    section = text_of(DOCS / "files.md").partition("## Definitions")[0]
+    assert len(pictures := re.findall(r"```\w+\n([^`]*)```", section)) > 15
+    for picture in pictures:
+        (path := tmp_path / "file").write_text(picture, encoding="utf-8")
+        pets = doe.read_hierarchy(path)
+        edges = {(pets.names[f], pets.names[g]) for f, g in pets.edges}
+        assert edges == {("dog", "mammal"), ("cat", "mammal"), ("mammal", "animal")}, picture

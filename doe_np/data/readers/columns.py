@@ -38,10 +38,16 @@ def with_header(
     account.facts["header"] = "none" if at is None else f"line {table.lines[at]}"
     header, start = ((), start) if at is None else (top[at], at + 1)
     table = Table(table.rows[start:], table.lines[start:], header)
-    is_data = [row != header and not (len(row) == 1 and row[0][0] == "#") for row in table.rows]
+    is_data = [row != header and not _is_comment(row, header) for row in table.rows]
     if not any(is_data):
         raise InputError("it has a header, and no rows below it" if header else "it has no rows")
     return table.only(is_data, account, "comments and repeats of the header, skipped")
+
+
+def _is_comment(row: Row, header: Row) -> bool:
+    """A spreadsheet pads a comment with empty cells. A table that we saved has no comments."""
+    is_padded = row[0].startswith("# ") and not any(row[1:]) and "parent_name" not in header
+    return is_padded or (len(row) == 1 and row[0].startswith("#"))
 
 
 def _is_unlike_the_rest(table: Table, at: int) -> bool:
@@ -54,7 +60,7 @@ def _is_unlike_the_rest(table: Table, at: int) -> bool:
     for place in (p for p in below.places if len(words) > 1 and p < len(row) and row[p]):
         cells, is_code = list(filter(None, below.column(place))), re.compile(r"\S*\d\S*").fullmatch
         is_word = not is_code(row[place]) and not cells[0].startswith(row[place])
-        if is_word and sum(map(bool, map(is_code, cells))) >= max(3, 0.7 * len(cells)):
+        if is_word and sum(map(bool, map(is_code, cells))) >= max(2, 0.7 * len(cells)):
             return True
     return False
 

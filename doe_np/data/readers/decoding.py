@@ -17,7 +17,7 @@ from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike
 
 MOST_BYTES = 256 * 2**20  # some ten million edges
-PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
+PACKERS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d1AY&SY": bz2, rb"\xfd7zXZ": lzma}
 UNPACKING_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
 READ = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 # A short file cannot tell these from each other, so they are only recognised, and then asked for.
@@ -29,7 +29,7 @@ BINARY = "it is a binary file and not text, unless --encoding can say otherwise"
 
 def unpacked(stream: Any) -> Any:
     """Return a stream of what is in this one, which may be compressed."""
-    found = (packer for mark, packer in PACKERS.items() if stream.peek(8).startswith(mark))
+    found = (packer for mark, packer in PACKERS.items() if re.match(mark, stream.peek(16)))
     return packer.open(stream) if (packer := next(found, None)) else stream
 
 

@@ -79,7 +79,7 @@ def _odd_names(hierarchy: Hierarchy, keys: list[str], account: Account) -> str |
             lopsided = np.mean(is_number[:, side] & ~is_number[:, 1 - side])
             if lopsided >= 0.9 and np.ptp(edges[is_number[:, side], side]):
                 return f"its {role} are bare numbers"
-        if np.isin(*edges.T).any():  # the names were found again as parents
+        if np.isin(*edges.T, kind="table").any():  # the names were found again as parents
             return None
     names = hierarchy.naming.labels[:: len(hierarchy) // 10_000 + 1]
     for mark, pattern in SEPARATORS.items():

@@ -82,8 +82,10 @@ def parse_outline(text: str, account: Account) -> Tree | Graph:
     if any(BRANCH.match(line) for _, line in lines):
         lines = _without_branches(lines, account)
     entries = [entry for entry in entries_of(lines) if entry[2]]
+    del lines
     is_flat = len({depth for _, depth, _ in entries}) == 1 and is_keyed([e[2] for e in entries])
-    _check_lines(entries := _split_keys(entries, is_flat, account), account)
+    entries = _split_keys(entries, is_flat, account) if ":" in text else entries
+    _check_lines(entries, account)
     tree = tree_by_depth([name for _, _, name in entries], [depth for _, depth, _ in entries])
     return edges_if_flat(tree) if is_flat else tree
 
