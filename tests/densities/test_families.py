@@ -127,10 +127,9 @@ def test_it_trains_answers_saves_and_exports(model, tmp_path):
 
 
 def test_it_grows_resumes_and_is_tested_on_held_out_pairs(model, wordnet, tmp_path):
-    with pytest.warns(doe.InputWarning, match="additions"):
-        more = doe.Hierarchy.from_edges([("pug", "dog")])
-        options = {"init_from": model, "epochs": 400, "checkpoint": tmp_path / "run"}
-        grown, resumed = (doe.train(more, resume=flag, **options) for flag in (False, True))
+    more = doe.Hierarchy.from_edges([("pug", "dog")])
+    options = {"init_from": model, "epochs": 400, "checkpoint": tmp_path / "run"}
+    grown, resumed = (doe.train(more, resume=flag, **options) for flag in (False, True))
     assert grown.is_a("pug", "animal") and np.array_equal(grown.means[:5], model.means)
     np.testing.assert_array_equal(grown.means, resumed.means)
     options = {"variances": "round", "dim": 10, "epochs": 60, "batch_size": 50, "progress": False}

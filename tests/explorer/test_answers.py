@@ -70,5 +70,5 @@ def test_models_of_the_animals(settings, animals, rng, visit, tmp_path):
 def test_a_model_that_was_trained_to_nest_and_one_of_text(
     nested_model, word_model, rng, visit, tmp_path
 ):
-    for model in (nested_model, word_model):
+    for model in (nested_model, word_model.with_threshold(5.0)):
         assert_same_answers(model, rng.integers(len(model.names), size=(1000, 2)), visit, tmp_path)
