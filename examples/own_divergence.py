@@ -6,7 +6,6 @@ This one asks that, along every axis, f's interval mu +- sd lie inside g's:
 """
 
 import numpy as np
-from numba import prange
 
 import doe_np as doe
 
@@ -20,7 +19,7 @@ def terms(mu_f, log_var_f, mu_g, log_var_g):
 @doe.kernel
 def forward(batch, out):
     pairs, mu, _, var = batch
-    for p in prange(len(pairs)):
+    for p in range(len(pairs)):
         f, g, total = pairs[p, 0], pairs[p, 1], 0.0
         for i in range(mu.shape[1]):
             spill = abs(mu[f, i] - mu[g, i]) + np.sqrt(var[f, i]) - np.sqrt(var[g, i])
@@ -32,7 +31,7 @@ def forward(batch, out):
 def backward(batch, upstream, d_mu, d_log_var):
     """Fill every slot: [p, 0] for f and [p, 1] for g."""
     pairs, mu, _, var = batch
-    for p in prange(len(pairs)):
+    for p in range(len(pairs)):
         f, g = pairs[p, 0], pairs[p, 1]
         for i in range(mu.shape[1]):
             offset, sd_f, sd_g = mu[f, i] - mu[g, i], np.sqrt(var[f, i]), np.sqrt(var[g, i])

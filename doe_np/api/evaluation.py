@@ -55,7 +55,7 @@ def _held_out(
     **settings: Any,
 ) -> Scores:
     if isinstance(subject, Model):
-        hierarchy, lent = subject._edged_hierarchy("holding pairs out"), subject.settings
+        hierarchy, lent = subject.hierarchy_for("holding pairs out"), subject.settings
     else:
         hierarchy, lent = subject, None
     closure = uses_closure(preset, settings, lent)

@@ -59,7 +59,7 @@ class Growth(NamedTuple):
     def start(self, closure: bool) -> Start:
         """Old concepts keep their weights, and move only if the pairs among them have changed."""
         old, is_old = self.old, self.old_concepts != NEW
-        weights = old._family.weights_of(old._densities).astype(np.float32)
+        weights = old.family.weights_of(old.densities).astype(np.float32)
         before = true_pairs(old.hierarchy, old.settings.closure)
         before = before[np.isin(before, self.old_concepts).all(axis=1)]
         after = true_pairs(self.hierarchy, closure)
@@ -79,7 +79,7 @@ class Growth(NamedTuple):
 
     def with_old_densities(self, densities: Densities, is_held: np.ndarray) -> Densities:
         """Scaling a unit mean again can change its last digit, so put back the very numbers."""
-        for new, old in zip(densities, self.old._densities, strict=True):
+        for new, old in zip(densities, self.old.densities, strict=True):
             new[is_held] = old[self.old_concepts[is_held]]
         return densities
 
@@ -88,4 +88,4 @@ def grow(old: object, source: Hierarchy, replace: bool | None = None) -> Growth:
     """Add `source` to the old model's hierarchy, or with `replace` put it in its place."""
     old = checked_model(old)
     replace = None if replace is None else truth_value("replace", replace)
-    return Growth(old, *merged(old._edged_hierarchy("init_from"), source, replace))
+    return Growth(old, *merged(old.hierarchy_for("init_from"), source, replace))

@@ -121,7 +121,7 @@ def train(
     if saver:
         saver.mark_finished()
     if report:
-        print(model._report(threads, progress), file=sys.stderr)
+        print(model.report(threads=threads, progress=progress), file=sys.stderr)
     return model
 
 

@@ -74,7 +74,7 @@ def read_source(source: str, options: dict[str, Any], or_model: bool = False) ->
     if or_model and is_model_file(source):
         refuse_options(options, ["encoding"], "on a model")  # another file may need that one
         facts = {"layout": "a model", "direction": "as it was trained"}
-        reading = Reading(load(source)._edged_hierarchy("this command"), facts, [])
+        reading = Reading(load(source).hierarchy_for("this command"), facts, [])
     else:
         reading = _read_whole(source, options)
     return reading if root is None else reading._replace(hierarchy=reading.hierarchy.subtree(root))

@@ -25,7 +25,7 @@ from doe_np.densities import gaussians
 from doe_np.densities.divergence import Batch, Densities, Divergence
 from doe_np.densities.family import Ellipses, Family
 from doe_np.densities.named import diagonal_divergence
-from doe_np.machine.compiler import ONE, ZERO, kernel, prange
+from doe_np.machine.compiler import ONE, ZERO, kernel
 from doe_np.machine.fast_exp import exp
 from doe_np.support.arrays import Floats, Ints
 
@@ -34,7 +34,7 @@ from doe_np.support.arrays import Floats, Ints
 def mean_forward(unit_means: bool, weights: Floats, mu: Floats) -> None:
     """Write mu = w / |w|. Without unit_means, mu is just w."""
     d = mu.shape[1]
-    for c in prange(len(weights)):  # concept c alone writes mu[c]
+    for c in range(len(weights)):  # concept c alone writes mu[c]
         squared_length = ZERO
         for i in range(d):
             squared_length += weights[c, i] * weights[c, i]
@@ -47,7 +47,7 @@ def mean_forward(unit_means: bool, weights: Floats, mu: Floats) -> None:
 def mean_backward(unit_means: bool, weights: Floats, d_mu: Floats, d_weights: Floats) -> None:
     """Write d_w = (d_mu - radial) / |w|, where radial is the part of d_mu that lies along w."""
     d = d_mu.shape[1]
-    for c in prange(len(weights)):  # concept c alone writes d_weights[c]
+    for c in range(len(weights)):  # concept c alone writes d_weights[c]
         squared_length, overlap = ZERO, ZERO
         for i in range(d):
             squared_length += weights[c, i] * weights[c, i]
@@ -64,7 +64,7 @@ def diagonal_forward(unit_means: bool, weights: Floats, mu: Floats, log_var: Flo
     """Write each concept's Gaussian. Its log variances are weights as they stand."""
     mean_forward(unit_means, weights, mu)
     d = mu.shape[1]
-    for c in prange(len(weights)):
+    for c in range(len(weights)):
         for i in range(d):
             log_var[c, i] = weights[c, d + i]
 
@@ -76,7 +76,7 @@ def diagonal_backward(
     """Write the gradient by each concept's weights."""
     mean_backward(unit_means, weights, d_mu, d_weights)
     d = d_mu.shape[1]
-    for c in prange(len(weights)):
+    for c in range(len(weights)):
         for i in range(d):
             d_weights[c, d + i] = d_log_var[c, i]
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from doe_np.densities.divergence import Batch, Divergence, Terms
 from doe_np.densities.gaussians import LOG_2PI
-from doe_np.machine.compiler import ONE, TWO, ZERO, kernel, prange
+from doe_np.machine.compiler import ONE, TWO, ZERO, kernel
 from doe_np.support.arrays import Floats
 
 
@@ -31,7 +31,7 @@ def elk_forward(batch: Batch, out: Floats) -> None:
     """Write -2 log <f, g> for each pair into out."""
     pairs, mu, _, var = batch
     constant = mu.shape[1] * np.log(2 * np.pi)
-    for p in prange(len(pairs)):  # pair p alone writes out[p]
+    for p in range(len(pairs)):  # pair p alone writes out[p]
         f, g = pairs[p, 0], pairs[p, 1]
         total = ZERO
         for i in range(mu.shape[1]):
@@ -47,7 +47,7 @@ def elk_forward(batch: Batch, out: Floats) -> None:
 def elk_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats) -> None:
     """Write each pair's gradient, times upstream, into its slots."""
     pairs, mu, _, var = batch
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
         f, g, scale = pairs[p, 0], pairs[p, 1], upstream[p]
         for i in range(mu.shape[1]):
             offset = mu[f, i] - mu[g, i]

@@ -15,7 +15,7 @@ import numpy as np
 
 from doe_np.densities.divergence import Batch, Divergence, Terms
 from doe_np.densities.gaussians import half_axes
-from doe_np.machine.compiler import kernel, prange
+from doe_np.machine.compiler import kernel
 from doe_np.support.arrays import Floats
 
 
@@ -30,12 +30,12 @@ def farthest_direction(offset: Floats, ratio: Floats, z: Floats) -> None:
     longest, squared_length = np.empty(pairs, np.int64), np.empty(pairs)
     # Bounds on how far each pair's multiple is above the square of its longest ratio.
     low, high = np.zeros(pairs), np.zeros(pairs)
-    for p in prange(pairs):  # in each of these loops, pair p alone writes its own entries
+    for p in range(pairs):  # in each of these loops, pair p alone writes its own entries
         longest[p] = np.argmax(ratio[p])
         for i in range(d):
             high[p] += abs(offset[p, i] * ratio[p, i])
     for _ in range(60):  # |z| falls as the multiple grows, so bisect
-        for p in prange(pairs):
+        for p in range(pairs):
             middle, squared_length[p], greatest = (low[p] + high[p]) / 2, 0.0, ratio[p, longest[p]]
             for i in range(d):
                 pull = offset[p, i] * ratio[p, i]
@@ -45,7 +45,7 @@ def farthest_direction(offset: Floats, ratio: Floats, z: Floats) -> None:
             low[p], high[p] = (middle, high[p]) if squared_length[p] > 1 else (low[p], middle)
     # With no offset along the longest axis there may be no such multiple. That axis then takes
     # whatever length the others leave, which is also the right answer when there is one.
-    for p in prange(pairs):
+    for p in range(pairs):
         left = max(1 - squared_length[p] + z[p, longest[p]] ** 2, 0.0)
         z[p, longest[p]] = np.copysign(np.sqrt(left), offset[p, longest[p]])
 
@@ -94,7 +94,7 @@ def encapsulation_backward(
 ) -> None:
     """Write each pair's gradient, times upstream. z is at a maximum, so it can be held still."""
     pairs, _, _, var = batch
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
         f, g = pairs[p, 0], pairs[p, 1]
         room_f, room_g = axes[f, 0] ** 2 / var[f, 0], axes[g, 0] ** 2 / var[g, 0]
         squared_reach, spoke_share = 0.0, 0.0

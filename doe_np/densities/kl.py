@@ -9,8 +9,8 @@ docs/gradients.md derives the backward pass.
 Three things here recur in every loop that follows:
 
     @kernel           has Numba compile the function, which makes plain loops fast
-    prange            is range, for a loop whose turns do not depend on each other. So threads
-                      can each run it on their own part of a batch
+    "alone writes"    marks a loop whose turns do not depend on each other. So threads can each
+                      run it on their own part of a batch
     HALF, ONE, TWO    are those numbers in float32, the precision that we train in
 
 Read next: diagonal.py. renyi.py and elk.py have the same shape as this file, and can wait.
@@ -19,7 +19,7 @@ Read next: diagonal.py. renyi.py and elk.py have the same shape as this file, an
 import numpy as np
 
 from doe_np.densities.divergence import Batch, Divergence, Terms
-from doe_np.machine.compiler import HALF, ONE, TWO, ZERO, kernel, prange
+from doe_np.machine.compiler import HALF, ONE, TWO, ZERO, kernel
 from doe_np.support.arrays import Floats
 
 
@@ -37,7 +37,7 @@ def kl_terms(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Floats) -
 def kl_forward(batch: Batch, out: Floats) -> None:
     """Write KL(f || g) for each pair into out."""
     pairs, mu, log_var, var = batch
-    for p in prange(len(pairs)):  # pair p alone writes out[p]
+    for p in range(len(pairs)):  # pair p alone writes out[p]
         f, g = pairs[p, 0], pairs[p, 1]
         total = ZERO
         for i in range(mu.shape[1]):
@@ -54,7 +54,7 @@ def kl_forward(batch: Batch, out: Floats) -> None:
 def kl_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats) -> None:
     """Write each pair's gradient, times upstream, into its slots."""
     pairs, mu, _, var = batch
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
         f, g, scale = pairs[p, 0], pairs[p, 1], HALF * upstream[p]
         for i in range(mu.shape[1]):
             offset = mu[f, i] - mu[g, i]

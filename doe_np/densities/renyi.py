@@ -14,7 +14,7 @@ import numpy as np
 from doe_np.densities.divergence import Batch, Divergence, Terms
 from doe_np.densities.kl import KL
 from doe_np.densities.reverse import reverse
-from doe_np.machine.compiler import HALF, TWO, ZERO, kernel, prange
+from doe_np.machine.compiler import HALF, TWO, ZERO, kernel
 from doe_np.support.arrays import Floats
 
 
@@ -37,7 +37,7 @@ def renyi_terms(
 def renyi_forward(alpha: float, batch: Batch, out: Floats) -> None:
     """Write D(f || g) for each pair into out."""
     pairs, mu, log_var, var = batch
-    for p in prange(len(pairs)):  # pair p alone writes out[p]
+    for p in range(len(pairs)):  # pair p alone writes out[p]
         f, g = pairs[p, 0], pairs[p, 1]
         total = 0.0
         for i in range(mu.shape[1]):
@@ -61,7 +61,7 @@ def renyi_backward(
 ) -> None:
     """Write each pair's gradient, times upstream, into its slots."""
     pairs, mu, _, var = batch
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
         f, g, scale = pairs[p, 0], pairs[p, 1], HALF * upstream[p]
         for i in range(mu.shape[1]):
             offset = mu[f, i] - mu[g, i]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from doe_np.densities.diagonal import Diagonal, mean_backward, mean_forward
-from doe_np.machine.compiler import ZERO, kernel, prange
+from doe_np.machine.compiler import ZERO, kernel
 from doe_np.support.arrays import Floats
 
 
@@ -12,7 +12,7 @@ def spherical_forward(unit_means: bool, weights: Floats, mu: Floats, log_var: Fl
     """The weight after the mean's is every log variance. If there is none, they are all 0."""
     mean_forward(unit_means, weights, mu)
     d = mu.shape[1]
-    for c in prange(len(weights)):  # concept c alone writes log_var[c]
+    for c in range(len(weights)):  # concept c alone writes log_var[c]
         shared = weights[c, d] if weights.shape[1] > d else ZERO
         for i in range(d):
             log_var[c, i] = shared
@@ -26,7 +26,7 @@ def spherical_backward(
     mean_backward(unit_means, weights, d_mu, d_weights)
     d = d_mu.shape[1]
     if weights.shape[1] > d:
-        for c in prange(len(weights)):  # concept c alone writes d_weights[c]
+        for c in range(len(weights)):  # concept c alone writes d_weights[c]
             total = ZERO
             for i in range(d):
                 total += d_log_var[c, i]

@@ -8,7 +8,7 @@ import numpy as np
 
 from doe_np.api.presets import PAPER_KL
 from doe_np.densities.divergence import Batch, Divergence, Terms
-from doe_np.machine.compiler import ONE, ZERO, kernel, prange
+from doe_np.machine.compiler import ONE, ZERO, kernel
 from doe_np.support.arrays import Floats
 
 
@@ -20,7 +20,7 @@ def violation_terms(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Fl
 @kernel
 def violation_forward(batch: Batch, out: Floats) -> None:
     pairs, mu, _, _ = batch
-    for p in prange(len(pairs)):  # pair p alone writes out[p]
+    for p in range(len(pairs)):  # pair p alone writes out[p]
         f, g, total = pairs[p, 0], pairs[p, 1], ZERO
         for i in range(mu.shape[1]):
             overshoot = max(abs(mu[g, i]) - abs(mu[f, i]), ZERO)
@@ -31,7 +31,7 @@ def violation_forward(batch: Batch, out: Floats) -> None:
 @kernel
 def violation_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats) -> None:
     pairs, mu, _, _ = batch
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
         f, g = pairs[p, 0], pairs[p, 1]
         for i in range(mu.shape[1]):
             overshoot = max(abs(mu[g, i]) - abs(mu[f, i]), ZERO)
@@ -49,7 +49,7 @@ def cosine_terms(mu_f: Floats, log_var_f: Floats, mu_g: Floats, log_var_g: Float
 @kernel
 def cosine_forward(batch: Batch, out: Floats) -> None:
     pairs, mu, _, _ = batch
-    for p in prange(len(pairs)):  # pair p alone writes out[p]
+    for p in range(len(pairs)):  # pair p alone writes out[p]
         f, g, total = pairs[p, 0], pairs[p, 1], ZERO
         for i in range(mu.shape[1]):
             total += abs(mu[f, i] * mu[g, i])
@@ -59,7 +59,7 @@ def cosine_forward(batch: Batch, out: Floats) -> None:
 @kernel
 def cosine_backward(batch: Batch, upstream: Floats, d_mu: Floats, d_log_var: Floats) -> None:
     pairs, mu, _, _ = batch
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
         f, g = pairs[p, 0], pairs[p, 1]
         for i in range(mu.shape[1]):
             cosine_gradient = -np.copysign(ONE, mu[f, i] * mu[g, i])

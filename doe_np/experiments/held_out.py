@@ -64,7 +64,7 @@ def train_and_test(
 
     def for_all_pairs(model: Model) -> Model:
         pairs, rng = PairSet(known, len(hierarchy)).pairs(), np.random.default_rng(seed)
-        threshold = threshold_over_all_pairs(model._scorer, pairs, rng, usable(threads))
+        threshold = threshold_over_all_pairs(model.scorer, pairs, rng, usable(threads))
         return model.with_threshold(threshold)
 
     watch = on_epoch and (lambda number, model: on_epoch(number, for_all_pairs(model)))
@@ -91,7 +91,7 @@ def train_on_split(
             on_epoch(epoch.number, model)
         if merit >= best_merit:  # a few pairs tie often, and then the later epoch has learnt more
             best_merit, best, best_threshold = merit, model, threshold
-    share = _share_right(*answers(best._scorer, split.test, best_threshold))
+    share = _share_right(*answers(best.scorer, split.test, best_threshold))
     test_pairs = sum(map(len, split.test))
     return Tested(best, share, best_merit, len(best.losses), test_pairs, best_threshold)
 

@@ -91,7 +91,7 @@ def entailment(sweep: Sweep) -> Report:
         add_row(
             f"KL; {settings['variances']}, trained on {settings['energy'].upper()}",
             [
-                [model._scorer.of_pairs(np.column_stack(way)) for way in both_ways]
+                [model.scorer.of_pairs(np.column_stack(way)) for way in both_ways]
                 for model in models
             ],
             quoted[settings["variances"]] if settings["energy"] == "kl" else None,

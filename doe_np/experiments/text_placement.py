@@ -59,7 +59,7 @@ def _guesses(
     placed = placements(model, nouns, new.tolist(), without, top=1)
     return {
         "text alone: the known word with the least KL": nodes[
-            model._scorer.as_specific(new)[:, words].argmin(axis=1)
+            model.scorer.as_specific(new)[:, words].argmin(axis=1)
         ],
         "the parent of the nearest word by cosine": nearest[:, 0],
         f"the commonest parent of the nearest {VOTERS}": np.array(

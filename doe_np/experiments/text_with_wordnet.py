@@ -122,7 +122,7 @@ def without_words(pairs: Ints, words: Sequence[str], asked: Sequence[Pair]) -> I
 
 
 def _kl(model: Model, f: Ints, g: Ints) -> Floats:
-    return model._scorer.of_pairs(np.column_stack([f, g]))
+    return model.scorer.of_pairs(np.column_stack([f, g]))
 
 
 def _lopsided(distance: Distance, f: Ints, g: Ints) -> Floats:

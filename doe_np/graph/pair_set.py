@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from doe_np.machine.compiler import kernel, prange
+from doe_np.machine.compiler import kernel
 from doe_np.support.arrays import Ints
 
 
@@ -45,7 +45,7 @@ class PairSet:
 
 @kernel
 def _search(starts: Ints, seconds: Ints, pairs: Ints, found: np.ndarray) -> None:
-    for p in prange(len(pairs)):  # pair p alone writes found[p]
+    for p in range(len(pairs)):  # pair p alone writes found[p]
         first, second = pairs[p, 0], pairs[p, 1]
         place, end = starts[first], starts[first + 1]
         while end - place > 16:  # halve a long list. A short one is quicker to read whole

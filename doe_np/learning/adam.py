@@ -13,7 +13,7 @@ Read next: loop.py.
 import numpy as np
 
 from doe_np.learning.optimizer import Optimizer
-from doe_np.machine.compiler import kernel, prange
+from doe_np.machine.compiler import kernel
 from doe_np.support.arrays import Floats, Ints
 
 BETA1, BETA2 = 0.9, 0.999  # how much of each running mean is kept at a step
@@ -25,7 +25,7 @@ def adam_step(weights: Floats, m: Floats, v: Floats, gradient: Floats, rate: flo
     """Take step t, counting from 1, in place. All four arrays are (concepts, width)."""
     # m and v start at 0, and so start too small. Kingma and Ba's section 2 makes up for it thus.
     step_size = rate * np.sqrt(1 - BETA2**t) / (1 - BETA1**t)
-    for c in prange(len(weights)):  # concept c alone writes weights[c], m[c] and v[c]
+    for c in range(len(weights)):  # concept c alone writes weights[c], m[c] and v[c]
         for i in range(weights.shape[1]):
             m[c, i] = BETA1 * m[c, i] + (1 - BETA1) * gradient[c, i]
             v[c, i] = BETA2 * v[c, i] + (1 - BETA2) * gradient[c, i] * gradient[c, i]

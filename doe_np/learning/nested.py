@@ -26,7 +26,7 @@ from doe_np.learning.losses import two_sided_loss
 from doe_np.learning.minibatch import Objective, loss_and_gradient
 from doe_np.learning.nested_tilted import on_own_axes, tilted_clearance
 from doe_np.learning.optimizer import Optimizer
-from doe_np.machine.compiler import kernel, prange
+from doe_np.machine.compiler import kernel
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.errors import InputError
 
@@ -153,7 +153,7 @@ def clearance_backward(
     batch: Batch, axes: Floats, upstream: Floats, d_mu: Floats, d_log_var: Floats
 ) -> None:
     pairs, mu, _, var = batch
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_log_var[p]
         f, g = pairs[p, 0], pairs[p, 1]
         squared_gap = 1e-12  # two centres can meet, and then there is no way to push
         for i in range(mu.shape[1]):

@@ -25,11 +25,6 @@ import numpy as np
 # These are exact in both precisions and take on that of the other operand.
 ZERO, HALF, ONE, TWO = np.float32(0), np.float32(0.5), np.float32(1), np.float32(2)
 
-# Marks a loop whose turns do not depend on each other, so that threads may share them. Numba's own
-# prange would wake the threads for each such loop. We hand each thread a part of the batch instead,
-# and it runs every loop on that part: see learning/parallel.py.
-prange = range
-
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 

@@ -15,7 +15,7 @@ from doe_np.densities.family import Family, chosen
 from doe_np.explorer.page import Page
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.training_pairs import true_pairs
-from doe_np.machine.threads import available
+from doe_np.machine.threads import usable
 from doe_np.model import exports, file
 from doe_np.model.advice import with_advice
 from doe_np.model.asking import Names, is_one, listed, near_means, pairs_named, plain
@@ -46,10 +46,10 @@ class Model:
 
     hierarchy: Hierarchy
     settings: Settings
-    _densities: Densities  # exactly as they are scored
-    _decision: Decision
+    densities: Densities  # exactly as they are scored
+    decision: Decision
     losses: Floats  # for each epoch, the loss per true pair
-    _origin: Origin = field(default_factory=FromHierarchy)
+    origin: Origin = field(default_factory=FromHierarchy)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -58,43 +58,43 @@ class Model:
 
     @cached_property
     def means(self) -> Floats:
-        return self._family.means(self._densities)
+        return self.family.means(self.densities)
 
     @cached_property
     def log_variances(self) -> Floats:
         """The log of each covariance's diagonal. It says nothing of a tilt."""
-        return self._family.log_variances(self._densities)
+        return self.family.log_variances(self.densities)
 
     @cached_property
     def covariances(self) -> Floats:
         """(concepts, d, d), in float64."""
         shape = (len(self.names), self.settings.dim, self.settings.dim)
         check_memory(8 * math.prod(shape), "covariances", "model.parameters holds the same in less")
-        return self._for_each(self._family.covariances, np.empty(shape))
+        return self._for_each(self.family.covariances, np.empty(shape))
 
     @property
     def parameters(self) -> dict[str, Floats]:
         """The densities as they are stored and scored, by name. docs/api.md lists each family's."""
-        return file.parameters_of(self._family, self._densities)
+        return file.parameters_of(self.family, self.densities)
 
     @property
     def threshold(self) -> float | None:
         """`is_a` says yes at or below this divergence. None, if it knew no true pairs."""
-        return self._decision.threshold
+        return self.decision.threshold
 
     @property
     def log_eta(self) -> float | None:
         """The log of the density at which level sets nest, for the `nested` preset. Else None."""
-        return self._decision.log_eta
+        return self.decision.log_eta
 
     @property
     def counts(self) -> Ints | None:
         """For a model of text, how often each word occurred. Else None."""
-        return self._origin.counts
+        return self.origin.counts
 
     def __repr__(self) -> str:
         size = f"{len(self.names):,} concepts in {self.settings.dim} dimensions"
-        how = ", constructed and not trained" if isinstance(self._origin, Constructed) else ""
+        how = ", constructed and not trained" if isinstance(self.origin, Constructed) else ""
         return f"<Model of {size}{how}>"
 
     # About pairs. Each takes two names, or sequences of names to get an array of answers.
@@ -102,26 +102,26 @@ class Model:
     def is_a(self, specific: Names, general: Names) -> Any:
         """Whether `specific` is a kind of `general`. Everything is itself."""
         pairs = self._pairs(specific, general)
-        is_near = self._scorer.of_pairs(pairs) <= self._decision.limit()
+        is_near = self.scorer.of_pairs(pairs) <= self.decision.limit()
         return plain(is_near | (pairs[..., 0] == pairs[..., 1]))
 
     def divergence(self, specific: Names, general: Names) -> Any:
         """D(specific || general), by the divergence that the model was trained on."""
-        return plain(self._scorer.of_pairs(self._pairs(specific, general)))
+        return plain(self.scorer.of_pairs(self._pairs(specific, general)))
 
     def entailment(self, specific: Names, general: Names) -> Any:
         """How much it is so, from 0 to 1, with 0.5 at the threshold. It is not a probability."""
-        below = self._decision.limit() - np.asarray(self.divergence(specific, general))
+        below = self.decision.limit() - np.asarray(self.divergence(specific, general))
         # arctan is slow to level off, so ranks survive.
         return plain(0.5 + np.arctan(8 * (below / self.settings.margin)) / np.pi)
 
     def explain(self, specific: str, general: str) -> Explanation:
         """One answer, with the terms that add up to its divergence."""
         f, g = self._pairs([specific], [general]).T
-        terms = {name: float(np.ravel(term)[0]) for name, term in self._scorer.terms(f, g).items()}
+        terms = {name: float(np.ravel(term)[0]) for name, term in self.scorer.terms(f, g).items()}
         names = self.names[f[0]], self.names[g[0]]
         return Explanation(
-            *names, self.is_a(*names), self.divergence(*names), self._decision.limit(), terms
+            *names, self.is_a(*names), self.divergence(*names), self.decision.limit(), terms
         )
 
     # About one concept.
@@ -136,67 +136,67 @@ class Model:
         For a word, this and `breadth` are of its commonest sense.
         """
         concepts = [self._senses(each)[0] for each in listed(name)]
-        return plain(self._volumes[concepts[0] if is_one(name) else concepts])
+        return plain(self.log_volumes[concepts[0] if is_one(name) else concepts])
 
     def breadth(self, name: Names) -> Any:
         """The share of the other concepts that have less volume: 1 for the broadest."""
-        below = np.searchsorted(np.sort(self._volumes), self.log_volume(name))
+        below = np.searchsorted(np.sort(self.log_volumes), self.log_volume(name))
         return plain(np.asarray(below / max(len(self.names) - 1, 1)))
 
     def ancestors(self, name: str, top: int | None = None) -> Ranking:
         """What `name` is a kind of. With `top`, the best that many, whether accepted or not."""
         senses = self._senses(name)
-        return self._ranked(self._scorer.as_specific(senses), senses, top)
+        return self._ranked(self.scorer.as_specific(senses), senses, top)
 
     def descendants(self, name: str, top: int | None = None) -> Ranking:
         """What is a kind of `name`. With `top`, the best that many, whether accepted or not."""
         senses = self._senses(name)
-        return self._ranked(self._scorer.as_general(senses), senses, top)
+        return self._ranked(self.scorer.as_general(senses), senses, top)
 
     def nearest(self, name: str, top: int = 10) -> Ranking:
         """Those with the nearest means, in the order of the divergences there and back, added."""
         senses, top = self._senses(name), whole_number("top", top, least=1)
-        self._origin.warn_of_guessing()
-        both_ways = self._scorer.as_specific(senses) + self._scorer.as_general(senses)
-        if not isinstance(self._origin, FromText):
+        self.origin.warn_of_guessing()
+        both_ways = self.scorer.as_specific(senses) + self.scorer.as_general(senses)
+        if not isinstance(self.origin, FromText):
             # Divergence alone would liken a broad concept to any other that is as broad.
             both_ways[:, ~near_means(self.means, senses, max(top, FEWEST_NEIGHBOURS))] = np.nan
         return self._ranked(both_ways, senses, top)
 
     def common_ancestors(self, *names: str) -> list[str]:
         """The most specific concepts of which all these are kinds. It may be one of them."""
-        words, limit = [word for each in names for word in listed(each)], self._decision.limit()
+        words, limit = [word for each in names for word in listed(each)], self.decision.limit()
         if not words:
             raise InputError("name the concepts whose common ancestors you want")
         is_shared = np.ones(len(self.names), bool)
         for senses in map(self._senses, words):
-            is_above = self._scorer.as_specific(senses).min(axis=0) <= limit
+            is_above = self.scorer.as_specific(senses).min(axis=0) <= limit
             is_above[senses] = True
             is_shared &= is_above
         shared = np.flatnonzero(is_shared)
         lowest: list[int] = []
         for g in shared.tolist():
             pairs = np.column_stack([shared[shared != g], np.full(len(shared) - 1, g)])
-            up, down = self._scorer.of_pairs(pairs), self._scorer.of_pairs(pairs[:, ::-1])
+            up, down = self.scorer.of_pairs(pairs), self.scorer.of_pairs(pairs[:, ::-1])
             lowest += [g] * (not np.any((up <= limit) & (up < down)))
-        return [self.names[concept] for concept in sorted(lowest, key=self._volumes.__getitem__)]
+        return [self.names[concept] for concept in sorted(lowest, key=self.log_volumes.__getitem__)]
 
     # About the whole model.
 
-    def report(self, *, progress: bool = True) -> Scores:
+    def report(self, *, threads: int | None = None, progress: bool = True) -> Scores:
         """How well `is_a` fits the pairs that it was trained on, over all pairs. Print it."""
-        return self._report(available(), progress)
+        return self._report(usable(threads), progress)
 
     def missing_edges(
         self, top: int = 20, *, among: Names | None = None, progress: bool = True
     ) -> list[suggestions.Suggestion]:
         """Pairs that the hierarchy does not imply, and perhaps should. Each has its reason."""
-        hierarchy, top = self._edged_hierarchy("suggesting edges"), whole_number("top", top, 1)
-        self._origin.warn_of_guessing()
-        children = self._scorer.everyone
+        hierarchy, top = self.hierarchy_for("suggesting edges"), whole_number("top", top, 1)
+        self.origin.warn_of_guessing()
+        children = self.scorer.everyone
         if among is not None:
             children = np.concatenate([children[:0], *map(self._senses, listed(among))])
-        return suggestions.missing_edges(hierarchy, self._scorer, top, children, progress)
+        return suggestions.missing_edges(hierarchy, self.scorer, top, children, progress)
 
     def with_threshold(self, threshold: float | Pairs) -> "Model":
         """A copy that says yes up to this divergence, or up to the best for some labelled pairs.
@@ -207,11 +207,11 @@ class Model:
             threshold = float(threshold)
         if isinstance(threshold, Iterable | os.PathLike):
             threshold = self._threshold_for(threshold)
-        return replace(self, _decision=self._decision.moved_to(real_number("threshold", threshold)))
+        return replace(self, decision=self.decision.moved_to(real_number("threshold", threshold)))
 
     def save(self, path: PathLike) -> None:
         """Write the model to exactly this path. An earlier file is replaced only on success."""
-        parts = (self.hierarchy, self.settings, self._densities, self.threshold, self.losses)
+        parts = (self.hierarchy, self.settings, self.densities, self.threshold, self.losses)
         file.write(path, file.Contents(*parts, self.counts))
 
     def export(self, path: PathLike, format: str | None = None) -> Page | None:
@@ -222,7 +222,7 @@ class Model:
         format, tables = exports.format_for(path, format), self.parameters
         check_writable(path)
         if format == "html":
-            is_text = isinstance(self._origin, FromText)
+            is_text = isinstance(self.origin, FromText)
             return exports.page(
                 self.hierarchy, self.settings, tables, self.threshold, is_text
             ).saved(path)
@@ -230,35 +230,35 @@ class Model:
         return None
 
     @cached_property
-    def _family(self) -> Family:
+    def family(self) -> Family:
         return family_of(self.settings)
 
     @cached_property
-    def _scorer(self) -> Scorer:
-        return scorer_of(self.settings, self._densities)
+    def scorer(self) -> Scorer:
+        return scorer_of(self.settings, self.densities)
 
     @cached_property
-    def _volumes(self) -> Floats:
-        return self._for_each(self._family.log_volumes, np.empty(len(self.names)))
+    def log_volumes(self) -> Floats:
+        return self._for_each(self.family.log_volumes, np.empty(len(self.names)))
 
     def _for_each(self, measure: Callable[[Densities], Floats], out: Floats) -> Floats:
         """Fill `out` in float64, a few concepts at a time."""
         for part in parts(len(out), CONCEPTS_AT_ONCE, self.settings.dim**2):
-            out[part] = measure(chosen(self._densities, part))
+            out[part] = measure(chosen(self.densities, part))
         return out
 
-    def _edged_hierarchy(self, purpose: str) -> Hierarchy:
+    def hierarchy_for(self, purpose: str) -> Hierarchy:
         """The hierarchy, for a `purpose` that needs to know what is true."""
         if not len(self.hierarchy.edges):
-            raise InputError(f"{purpose} needs a hierarchy, and this model {self._origin.made}")
+            raise InputError(f"{purpose} needs a hierarchy, and this model {self.origin.made}")
         return self.hierarchy
 
     def _report(self, threads: int, progress: bool) -> Scores:
-        pairs = true_pairs(self._edged_hierarchy("a report of fit"), self.settings.closure)
-        limit = self._decision.limit()
-        level = self.log_eta if isinstance(self._origin, Constructed) else None
-        scores = fit_report(self._scorer, self.names, pairs, limit, threads, progress, level)
-        return with_advice(scores, self.settings, self._origin)
+        pairs = true_pairs(self.hierarchy_for("a report of fit"), self.settings.closure)
+        limit = self.decision.limit()
+        level = self.log_eta if isinstance(self.origin, Constructed) else None
+        scores = fit_report(self.scorer, self.names, pairs, limit, threads, progress, level)
+        return with_advice(scores, self.settings, self.origin)
 
     def _threshold_for(self, labelled: Pairs) -> float:
         pairs, _ = known_pairs(self.hierarchy.naming, labelled, labelled=True)
@@ -272,13 +272,13 @@ class Model:
         return np.array(self.hierarchy.naming.concepts(name), np.int64)
 
     def _pairs(self, specific: Names, general: Names) -> Ints:
-        return pairs_named(self.hierarchy.naming, self._scorer, specific, general)
+        return pairs_named(self.hierarchy.naming, self.scorer, specific, general)
 
     def _ranked(self, values: Floats, senses: Ints, top: int | None) -> Ranking:
         values[:, senses] = np.nan  # which sorts last
         best = values.min(axis=0)
         if top is None:
-            concepts = np.flatnonzero(best <= self._decision.limit())
+            concepts = np.flatnonzero(best <= self.decision.limit())
         else:
             count = min(whole_number("top", top, least=1), len(best) - len(senses))
             concepts = np.argpartition(best, count)[:count]

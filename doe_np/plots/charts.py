@@ -20,7 +20,7 @@ MOST_DOTS, MOST_IN_A_MATRIX = 3000, 20
 
 def draw_depths(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
     """Draw log volume against depth, for these concepts or for all, and return a caption."""
-    hierarchy = checked_model(model)._edged_hierarchy("a picture of depths")
+    hierarchy = checked_model(model).hierarchy_for("a picture of depths")
     names = [names] if isinstance(names, str) else names
     concepts = np.array(
         [hierarchy.concept(name) for name in (model.names if names is None else names)], int
@@ -114,7 +114,7 @@ def draw_matrix(ax: Axes, model: Model, names: Iterable[str] | None = None) -> s
 
 def draw_losses(ax: Axes, model: Model) -> str:
     """Draw the loss of each epoch, and return a caption."""
-    losses, is_text = checked_model(model).losses, isinstance(model._origin, FromText)
+    losses, is_text = checked_model(model).losses, isinstance(model.origin, FromText)
     if not len(losses):
         raise InputError(
             "the model was made from arrays or constructed, so it has no training to draw"

@@ -34,7 +34,7 @@ def draw_ellipses(
         model.hierarchy, names, style.FEW if log_eta is None else style.MOST_SHOWN
     )
     concepts = [model.hierarchy.concept(name) for name in part.names]
-    family, densities = model._family, chosen(model._densities, concepts)
+    family, densities = model.family, chosen(model.densities, concepts)
     mu, dim = family.means(densities), family.dim
     if dim == 1:
         raise InputError("ellipses need two dimensions, and this model has one")
@@ -53,7 +53,7 @@ def draw_ellipses(
             raise InputError(
                 "the level sets of your own family are not ellipses; leave out log_eta"
             )
-        model._edged_hierarchy("judging level sets")
+        model.hierarchy_for("judging level sets")
         containment = Scorer(family, family.divergence("encapsulation", log_eta), densities)
         every_pair = np.indices((len(part), len(part))).transpose(1, 2, 0)
         verdict, wrong = _verdict(part, containment.of_pairs(every_pair) <= 0)

@@ -15,7 +15,7 @@ ARROW = {"arrowstyle": "->", "connectionstyle": "arc3,rad=0.55", "shrinkA": 7, "
 
 def draw_graph(ax: Axes, model: Model, names: Iterable[str] | None = None) -> str:
     """Draw these concepts, each indented under a parent, and return a caption."""
-    whole = checked_model(model)._edged_hierarchy("a picture of the graph")
+    whole = checked_model(model).hierarchy_for("a picture of the graph")
     part = style.shown_part(whole, names)
     hangs_from, colours, texts = outline(part), style.colours(part), style.labels(part)
     indent, boxes, size = {TOP: -1}, {}, 11 if len(part) <= 12 else 8

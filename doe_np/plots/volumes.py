@@ -16,7 +16,7 @@ def draw_volumes(ax: Axes, model: Model, names: Iterable[str] | None = None) -> 
     order, volumes = list(outline(part)), model.log_volume(part.names)
     texts, colours = style.labels(part), style.colours(part)
     # A logarithm has no natural zero, so the bars start from a stated one.
-    typical = float(np.median(model._volumes))
+    typical = float(np.median(model.log_volumes))
     lengths, tints = volumes[order] - typical, [colours[concept] for concept in order]
     bars = ax.barh(range(len(part)), lengths, left=typical, height=0.55, color=tints, alpha=0.85)
     decimals = 0 if np.ptp(volumes) > 200 else 1

@@ -111,7 +111,7 @@ def test_wordnet_as_saved(wordnet, tmp_path, rng):
 def test_the_report_finds_a_false_pair_that_nests(wordnet):
     model = built(wordnet.subtree("dog.n.01"))
     pug, hound = map(model.names.index, ("pug.n.01", "hound.n.01"))
-    model.means[pug], model._densities[1][pug] = model.means[hound], model._densities[1][pug] / 50
+    model.means[pug], model.densities[1][pug] = model.means[hound], model.densities[1][pug] / 50
     wrong = outlines_inside(model) & ~truth_table(model.hierarchy.closure, len(model.names))
     assert model.report().wrongly_accepted == wrong.sum() >= 2
 
@@ -174,7 +174,7 @@ def test_a_setting_that_construction_would_ignore_is_refused(wordnet, setting):
 def test_a_small_tree_that_training_leaves_wrong_is_constructed_and_says_so(
     pets, nested_model, monkeypatch, tmp_path
 ):
-    stuck = tuple(table[::-1] for table in nested_model._densities)
+    stuck = tuple(table[::-1] for table in nested_model.densities)
     assert "constructed" not in f"{nested_model} {nested_model.report()}"
     monkeypatch.setattr(runs, "_densities", lambda *arguments: stuck)
     doe.train(pets, preset="nested", progress=False).save(tmp_path / "model")

@@ -89,7 +89,8 @@ def test_the_guide_works_as_written(tmp_path, monkeypatch, capsys):
 @pytest.mark.filterwarnings("ignore::doe_np.InputWarning")
 def test_every_picture_of_a_file_is_read_as_the_same_pets(tmp_path):
     section = text_of(DOCS / "files.md").partition("## Definitions")[0]
-    assert len(pictures := re.findall(r"```\w+\n([^`]*)```", section)) > 15
+    pictures = re.findall(r"```\w+\n([^`]*)```", section)
+    assert len(pictures) > 15
     for picture in pictures:
         (path := tmp_path / "file").write_text(picture, encoding="utf-8")
         pets = doe.read_hierarchy(path)

@@ -27,7 +27,7 @@ def assert_same_answers(model, pairs, visit, tmp_path):
     names = np.array(model.names)[pairs.T]
     expected = model.is_a(*names)
     assert [each["isA"] for each in found] == expected.tolist() and 0 < expected.mean() < 1
-    values, terms = model.divergence(*names), model._scorer.terms(*pairs.T)
+    values, terms = model.divergence(*names), model.scorer.terms(*pairs.T)
     np.testing.assert_allclose([each["divergence"] for each in found], values, 1e-8, 1e-8)
     assert list(found[0]["terms"]) == list(terms)
     for name, term in terms.items():
@@ -49,7 +49,7 @@ def test_every_family_and_divergence(family, divergence, wordnet, pet_model, rng
     weights[:, 3:6] += rng.normal(-1, 1.5, (len(cats), 1))
     densities, decision = family_of(settings).densities(weights), decision_for(settings, 7.0)
     model = replace(
-        pet_model, hierarchy=cats, settings=settings, _densities=densities, _decision=decision
+        pet_model, hierarchy=cats, settings=settings, densities=densities, decision=decision
     )
     assert_same_answers(model, rng.integers(len(cats), size=(1000, 2)), visit, tmp_path)
 

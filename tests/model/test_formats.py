@@ -65,7 +65,7 @@ def test_a_new_setting_stops_no_file_from_opening_and_is_saved_once_it_is_used(
     monkeypatch.setattr(file, "DEFAULTS", Settings(more))
     model = opened("ids")
     assert model.settings.warmth == 1
-    parts = (model.hierarchy, model.settings.but(warmth=2), model._densities, 0.0, model.losses)
+    parts = (model.hierarchy, model.settings.but(warmth=2), model.densities, 0.0, model.losses)
     file.write(tmp_path / "later", file.Contents(*parts, None))
     assert doe.load(tmp_path / "later").settings.warmth == 2
     monkeypatch.undo()

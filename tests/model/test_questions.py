@@ -97,7 +97,7 @@ def test_the_report_counts_what_is_a_gets_wrong_whatever_the_block_size(rough, m
         monkeypatch.setattr(survey, "PAIRS_IN_A_BLOCK", block)
         monkeypatch.setattr(survey, "FEWEST_GENERALS", 1)
         assert (report := rough.report())[:3] == expected
-        found = survey.survey(rough._scorer, rough.hierarchy.closure, np.arange(len(table)), 7)
+        found = survey.survey(rough.scorer, rough.hierarchy.closure, np.arange(len(table)), 7)
         nearest = found.nearest_false.lowest(99)
         np.testing.assert_allclose(nearest.values, np.sort(table[~is_true])[:7])
     f, g = np.unravel_index(np.argmin(np.where(is_true, np.inf, table)), table.shape)

@@ -28,7 +28,7 @@ from doe_np.densities.tilted.triangles import (
     invert_triangle,
     log_volume_of,
 )
-from doe_np.machine.compiler import HALF, TWO, ZERO, kernel, prange
+from doe_np.machine.compiler import HALF, TWO, ZERO, kernel
 from doe_np.support.arrays import Floats
 
 
@@ -38,7 +38,7 @@ def full_forward(unit_means: bool, weights: Floats, mu: Floats, cholesky: Floats
     mean_forward(unit_means, weights, mu)
     d = mu.shape[1]
     cholesky.fill(0)
-    for c in prange(len(weights)):  # concept c alone writes cholesky[c]
+    for c in range(len(weights)):  # concept c alone writes cholesky[c]
         lean = 2 * d  # where the next one is, among the weights
         for j in range(d):
             cholesky[c, j * d + j] = deviation = np.exp(HALF * weights[c, d + j])
@@ -54,7 +54,7 @@ def full_backward(
     """Write the gradient by each concept's weights."""
     mean_backward(unit_means, weights, d_mu, d_weights)
     d = d_mu.shape[1]
-    for c in prange(len(weights)):  # concept c alone writes d_weights[c]
+    for c in range(len(weights)):  # concept c alone writes d_weights[c]
         lean = 2 * d
         for j in range(d):
             deviation = np.exp(HALF * weights[c, d + j])
@@ -71,7 +71,7 @@ def write_whiteners(mu: Floats, cholesky: Floats, whitener: Floats, log_volume: 
     """Work out once for each concept what KL would need for each of its pairs."""
     count, d = mu.shape
     factors, whiteners = cholesky.reshape(count, d, d), whitener.reshape(count, d, d)
-    for c in prange(count):  # concept c alone writes whitener[c] and log_volume[c]
+    for c in range(count):  # concept c alone writes whitener[c] and log_volume[c]
         invert_triangle(factors[c], whiteners[c])
         log_volume[c, 0] = ZERO
         for i in range(d):

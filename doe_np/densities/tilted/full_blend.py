@@ -15,7 +15,7 @@ from doe_np.densities.tilted.triangles import (
     invert_triangle,
     log_volume_of,
 )
-from doe_np.machine.compiler import kernel, prange
+from doe_np.machine.compiler import kernel
 from doe_np.support.arrays import Floats
 
 
@@ -69,7 +69,7 @@ def full_blend_forward(blend: Blend, batch: FullBatch, out: Floats) -> None:
     d = mu.shape[1]
     matrices, gap = np.empty((3, d, d)), np.empty(d)
     factor = matrices[1]
-    for p in prange(len(pairs)):  # pair p alone writes out[p]
+    for p in range(len(pairs)):  # pair p alone writes out[p]
         f, g = pairs[p, 0], pairs[p, 1]
         if not whiten_mixed(blend, batch, f, g, matrices, gap):
             out[p] = np.inf
@@ -99,7 +99,7 @@ def full_blend_backward(
     weights, of_own = (blend.weight_f, blend.weight_g), (blend.of_f, blend.of_g)
     d_mu.fill(0)
     d_cholesky.fill(0)
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_cholesky[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_cholesky[p]
         if not whiten_mixed(blend, batch, pairs[p, 0], pairs[p, 1], matrices, gap):
             # As in ../renyi.py: narrow the density whose weight is negative, and widen the other.
             for side in range(2):

@@ -13,7 +13,7 @@ import numpy as np
 
 from doe_np.densities.divergence import Divergence, Terms
 from doe_np.densities.tilted.triangles import FullBatch, as_triangles, log_volume_of
-from doe_np.machine.compiler import HALF, TWO, ZERO, kernel, prange
+from doe_np.machine.compiler import HALF, TWO, ZERO, kernel
 from doe_np.support.arrays import Floats
 
 
@@ -50,7 +50,7 @@ def full_kl_forward(batch: FullBatch, out: Floats) -> None:
     pairs, mu, _, _, log_volume = batch
     d = mu.shape[1]
     gap, spill = np.empty(d, mu.dtype), np.empty((d, d), mu.dtype)
-    for p in prange(len(pairs)):  # pair p alone writes out[p]; each thread has its own gap, spill
+    for p in range(len(pairs)):  # pair p alone writes out[p]; each thread has its own gap, spill
         f, g = pairs[p, 0], pairs[p, 1]
         whiten(batch, f, g, gap, spill)
         log_det = log_volume[g, 0] - log_volume[f, 0]
@@ -70,7 +70,7 @@ def full_kl_backward(batch: FullBatch, upstream: Floats, d_mu: Floats, d_cholesk
     d = mu.shape[1]
     gap, spill, strain = np.empty(d, mu.dtype), np.empty((d, d), mu.dtype), np.empty(d, mu.dtype)
     d_cholesky.fill(0)  # there are no weights above the diagonal
-    for p in prange(len(pairs)):  # pair p alone writes d_mu[p] and d_cholesky[p]
+    for p in range(len(pairs)):  # pair p alone writes d_mu[p] and d_cholesky[p]
         f, g, scale = pairs[p, 0], pairs[p, 1], HALF * upstream[p]
         whiten(batch, f, g, gap, spill)
         for i in range(d):

@@ -20,7 +20,7 @@ from doe_np.densities.tilted import low_rank_blend
 from doe_np.densities.tilted.base import LEAN_RATE, Tilted
 from doe_np.densities.tilted.low_rank_kl import LOW_RANK_KL
 from doe_np.densities.tilted.woodbury import LowRankBatch, inverses_of, invert, write_diagonal
-from doe_np.machine.compiler import HALF, ZERO, kernel, prange
+from doe_np.machine.compiler import HALF, ZERO, kernel
 from doe_np.machine.fast_exp import exp
 from doe_np.support.arrays import Floats
 
@@ -33,7 +33,7 @@ def deviations_of(weights: Floats, d: int) -> Floats:
     """sqrt(diagonal), (concepts, d)."""
     halves = np.empty((len(weights), d), weights.dtype)
     deviations = np.empty((len(weights), d), weights.dtype)
-    for c in prange(len(weights)):
+    for c in range(len(weights)):
         for i in range(d):
             halves[c, i] = HALF * weights[c, d + i]
     exp(halves, deviations)
@@ -48,7 +48,7 @@ def low_rank_forward(
     diagonal_forward(unit_means, weights, mu, log_diagonal)
     d = mu.shape[1]
     deviations = deviations_of(weights, d)
-    for c in prange(len(weights)):  # concept c alone writes columns[c]
+    for c in range(len(weights)):  # concept c alone writes columns[c]
         for k in range(columns.shape[1] // d):
             for i in range(d):
                 columns[c, k * d + i] = LEAN_RATE * weights[c, (2 + k) * d + i] * deviations[c, i]
@@ -67,7 +67,7 @@ def low_rank_backward(
     mean_backward(unit_means, weights, d_mu, d_weights)
     d = d_mu.shape[1]
     deviations = deviations_of(weights, d)
-    for c in prange(len(weights)):  # concept c alone writes d_weights[c]
+    for c in range(len(weights)):  # concept c alone writes d_weights[c]
         for i in range(d):
             d_weights[c, d + i] = d_log_diagonal[c, i]
         for k in range(d_columns.shape[1] // d):
@@ -95,7 +95,7 @@ def write_inverses(
     columns, notches = columns.reshape(count, rank, d), notches.reshape(count, rank, d)
     weights = np.ones(rank, mu.dtype)
     exp(log_diagonal, diagonal)
-    for c in prange(count):  # concept c alone writes its line of each table
+    for c in range(count):  # concept c alone writes its line of each table
         inverse, upright = (reciprocal[c], notches[c], depths[c]), ZERO
         for i in range(d):
             upright += log_diagonal[c, i]

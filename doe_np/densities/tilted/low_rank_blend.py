@@ -20,7 +20,7 @@ from doe_np.densities.tilted.woodbury import (
     solve,
     write_diagonal,
 )
-from doe_np.machine.compiler import kernel, prange
+from doe_np.machine.compiler import kernel
 from doe_np.support.arrays import Floats, Ints
 
 Mixed = tuple[Floats, Floats, Floats]  # a diagonal; f's columns and then g's; a weight for each
@@ -79,7 +79,7 @@ def low_rank_blend_forward(blend: Blend, batch: LowRankBatch, out: Floats) -> No
     pairs, mu, d = batch.pairs, batch.mu, batch.mu.shape[1]
     mixed, inverse = room_for(d, batch.depths.shape[1])
     offset, pull = np.empty(d), np.empty(d)
-    for p in prange(len(pairs)):  # pair p alone writes out[p]
+    for p in range(len(pairs)):  # pair p alone writes out[p]
         log_det, latest = 0.0, 0.0
         for part in parts_of(blend):
             if part[2] != 0:
@@ -114,7 +114,7 @@ def low_rank_blend_backward(
     log_det_by_diagonal, log_det_by_column = np.empty((2, d)), np.empty((2 * rank, d))
     d_mu.fill(0)
     d_columns.fill(0)
-    for p in prange(len(pairs)):  # pair p alone writes its three slots
+    for p in range(len(pairs)):  # pair p alone writes its three slots
         log_det_by_diagonal.fill(0)
         log_det_by_column.fill(0)
         latest = 0.0

@@ -19,7 +19,7 @@ from doe_np.densities.tilted.woodbury import (
     solve,
     squared_length,
 )
-from doe_np.machine.compiler import HALF, TWO, kernel, prange
+from doe_np.machine.compiler import HALF, TWO, kernel
 from doe_np.support.arrays import Floats
 
 
@@ -43,7 +43,7 @@ def low_rank_kl_forward(batch: LowRankBatch, out: Floats) -> None:
     (count, d), rank = mu.shape, depths.shape[1]
     columns, notches = batch.columns.reshape(count, rank, d), batch.notches.reshape(count, rank, d)
     offset = np.empty(d, mu.dtype)
-    for p in prange(len(pairs)):  # pair p alone writes out[p]
+    for p in range(len(pairs)):  # pair p alone writes out[p]
         f, g = pairs[p, 0], pairs[p, 1]
         of_g = reciprocal[g], notches[g], depths[g]
         log_det = log_volume[g, 0] - log_volume[f, 0]
@@ -81,7 +81,7 @@ def low_rank_kl_backward(
     (count, d), rank = mu.shape, depths.shape[1]
     columns, notches = batch.columns.reshape(count, rank, d), batch.notches.reshape(count, rank, d)
     offset, pull, own, strain, spread, sandwich = np.empty((6, d), mu.dtype)
-    for p in prange(len(pairs)):  # pair p alone writes its three slots
+    for p in range(len(pairs)):  # pair p alone writes its three slots
         f, g, scale = pairs[p, 0], pairs[p, 1], HALF * upstream[p]
         of_f = reciprocal[f], notches[f], depths[f]
         of_g = reciprocal[g], notches[g], depths[g]
