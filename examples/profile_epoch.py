@@ -12,10 +12,9 @@ from collections import Counter
 import numpy as np
 
 import doe_np as doe
-from doe_np.learning import parallel_step
 from doe_np.learning.parallel import ParallelOrdering
 from doe_np.learning.sparse_adam import SETTLED
-from doe_np.machine.relay import Relay
+from doe_np.machine.team import Team
 
 JOBS = ("read, forward, loss and backward", "add up, and Adam's step")
 CONCEPT_BYTES = 400
@@ -25,11 +24,11 @@ CROSSINGS = {"concepts read": 1, "still coasting": 1, "stepped": 5}
 
 
 def watch(seconds: Counter, work: Counter) -> None:
-    """Run the jobs of each stretch one at a time."""
-    learn, finish = ParallelOrdering.learn, Relay.finish
+    """Run the jobs of each chunk one at a time."""
+    learn, finish = ParallelOrdering.learn, Team.finish
 
     def watched(task, batch, adam):
-        def job_by_job(relay, jobs):
+        def job_by_job(team, jobs):
             for job, (here, _) in zip(range(0, jobs, len(JOBS)), batch[0].batches(), strict=False):
                 start, t = time.perf_counter(), adam.t + job // len(JOBS)
                 concepts = np.unique(batch[0].pairs[here])
@@ -38,15 +37,14 @@ def watch(seconds: Counter, work: Counter) -> None:
                 seconds["counting"] += time.perf_counter() - start
                 for done, name in enumerate(JOBS, job + 1):
                     start = time.perf_counter()
-                    finish(relay, done)
+                    finish(team, done)
                     seconds[name] += time.perf_counter() - start
                 work.update(steps=1, stepped=np.sum(adam.stored_at[concepts] == t + 1))
-            finish(relay, jobs)
+            finish(team, jobs)
 
-        Relay.finish = job_by_job
+        Team.finish = job_by_job
         return learn(task, batch, adam)
 
-    assert len(JOBS) == parallel_step.jobs_for(parallel_step.ORDER)
     ParallelOrdering.learn = watched
 
 

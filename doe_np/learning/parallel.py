@@ -5,7 +5,7 @@ arrays between their caches. Instead each batch is cut into parts. A thread take
 all the kernels of the reading path, in small tables of its own: see parallel_step.py. Any loss
 but Eq. 7 is given the whole batch, from Python, and the threads pause for it at every step.
 
-Meanwhile one helper makes the false pairs for the next stretch of batches, and then joins in.
+Meanwhile one helper makes the false pairs for the next chunk of batches, and then joins in.
 
 The cuts depend on the pairs alone, so any number of threads gives the same bits. A test holds the
 steps equal to loop.py's.
@@ -13,7 +13,6 @@ steps equal to loop.py's.
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -23,83 +22,67 @@ from doe_np.learning import parallel_step
 from doe_np.learning.loop import Ordering
 from doe_np.learning.own_pieces import CheckedDivergence
 from doe_np.learning.sparse_adam import SparseAdam
+from doe_np.learning.workspace import Chunk, Scores, Workspace
 from doe_np.machine.compiler import kernel
-from doe_np.machine.relay import Relay
+from doe_np.machine.team import Team
 from doe_np.support.arrays import Floats, Ints
 
-STRETCH = 32_000  # true pairs that are spoilt at once. For fewer, calling NumPy is most of the cost
+CHUNK = 32_000  # true pairs that are spoilt at once. For fewer, calling NumPy is most of the cost
 NUMBERS_IN_A_PART, MOST_PARTS = 25_000, 32  # so that a part's tables fit in a core's own cache
 
 
-class Stretch(NamedTuple):
-    """Several batches, one after another. Each is its true pairs, and then its false ones."""
-
-    pairs: Ints
-    source: Ints  # in the places of the false pairs
-    cuts: Ints  # (batches, 2, parts + 1): where parts start, among the true pairs and the false
-
-    def batches(self) -> Iterator[tuple[slice, Ints]]:
-        """Where each is, and its source."""
-        for (start, *_), (first_false, *_, end) in self.cuts.tolist():
-            yield slice(start, end), self.source[first_false:end]
-
-
 class ParallelOrdering:
-    """An `Ordering` whose pieces are kernels, and whose batches come a stretch at a time."""
+    """An `Ordering` whose pieces are kernels, and whose batches come a chunk at a time."""
 
     def __init__(self, plain: Ordering, threads: int) -> None:
         self.plain, self.threads = plain, min(threads, MOST_PARTS)
-        self._room: parallel_step.Room | None = None
+        self._workspace: Workspace | None = None
 
     def __len__(self) -> int:
         return len(self.plain)
 
-    def batches(self, rng: Generator) -> Iterator[tuple[Stretch, ThreadPoolExecutor]]:
-        stretches = self._stretches(rng)
+    def batches(self, rng: Generator) -> Iterator[tuple[Chunk, ThreadPoolExecutor]]:
+        chunks = self._chunks(rng)
         with ThreadPoolExecutor(max(self.threads - 1, 1)) as helpers:  # started only if used
-            stretch = next(stretches, None)
-            while stretch is not None:
-                upcoming = helpers.submit(next, stretches, None) if self.threads > 1 else None
-                yield stretch, helpers
-                stretch = upcoming.result() if upcoming else next(stretches, None)
+            chunk = next(chunks, None)
+            while chunk is not None:
+                upcoming = helpers.submit(next, chunks, None) if self.threads > 1 else None
+                yield chunk, helpers
+                chunk = upcoming.result() if upcoming else next(chunks, None)
 
-    def learn(self, batch: tuple[Stretch, ThreadPoolExecutor], optimizer: SparseAdam) -> float:
-        (stretch, helpers), (family, divergence, loss) = batch, self.plain.objective
-        if self._room is None or not self._room.fits(stretch.cuts):
-            self._room = parallel_step.Room(family, stretch.cuts, self.threads)
-        values, upstream = np.empty((2, len(stretch.pairs)), np.float32)
-        losses = np.zeros((len(stretch.cuts), parts := stretch.cuts.shape[2] - 1))
+    def learn(self, batch: tuple[Chunk, ThreadPoolExecutor], optimizer: SparseAdam) -> float:
+        (chunk, helpers), (family, divergence, loss) = batch, self.plain.objective
+        if self._workspace is None or not self._workspace.fits(chunk.cuts):
+            self._workspace = Workspace(family, chunk.cuts, self.threads)
+        batches, parts, found = len(chunk.cuts), chunk.cuts.shape[2] - 1, self._workspace.found
+        divergences, upstream = np.empty((2, len(chunk.pairs)), np.float32)
+        scores = Scores(divergences, upstream, np.zeros((batches, parts)))
         choice = parallel_step.loss_choice(loss, divergence)
-        jobs = parallel_step.jobs_for(choice[0])
-        do_part, bound = parallel_step.compose(family, divergence, optimizer)
-        common = (optimizer.t, tuple(stretch), choice, (values, upstream, losses), bound)
-        arguments = [(*common, self._room.shared, own) for own in self._room.own]
-        with Relay(do_part, parts, arguments, helpers) as relay:
-            if choice[0] == parallel_step.IN_PYTHON:
-                for number, (here, source) in enumerate(stretch.batches()):
+        work, bound = parallel_step.compose(family, divergence, optimizer)
+        common = (optimizer.t, chunk, choice, bound, scores, found)
+        arguments = [(*common, scratch) for scratch in self._workspace.scratches]
+        with Team(work, parts, arguments, helpers) as team:
+            if choice.kind == parallel_step.IN_PYTHON:
+                for number, (here, source) in enumerate(chunk.batches()):
                     # This finishes the batch before, and scores this one.
-                    relay.finish(jobs * number + 1)
-                    self._check(divergence, values[here])
-                    losses[number, 0], upstream[here] = loss(values[here], source)
-            relay.finish(jobs * len(losses))
-        self._check(divergence, values[:0])
-        optimizer.t += len(losses)
-        return float(losses.sum())
+                    team.finish(choice.jobs_per_batch * number + 1)
+                    _check(divergence, divergences[here], found.faults)
+                    scores.losses[number, 0], upstream[here] = loss(divergences[here], source)
+            team.finish(choice.jobs_per_batch * batches)
+        _check(divergence, divergences[:0], found.faults)
+        optimizer.t += batches
+        return float(scores.losses.sum())
 
-    def _check(self, divergence: Divergence, values: Floats) -> None:
-        if isinstance(divergence, CheckedDivergence) and self._room:
-            divergence.judge(values, *self._room.faults)
-
-    def _stretches(self, rng: Generator) -> Iterator[Stretch]:
+    def _chunks(self, rng: Generator) -> Iterator[Chunk]:
         batch_size, order = self.plain.batch_size, np.arange(len(self))
-        length = batch_size * max(STRETCH // batch_size, 1)
+        length = batch_size * max(CHUNK // batch_size, 1)
         for start in range(0, len(order), length):
             count = min(length, len(order) - start)
             _shuffle_next(order[start:], rng.random(count))
             true_pairs = self.plain.true_pairs.take(order[start : start + count], axis=0)
             yield self._cut(true_pairs, *self.plain.sampler(true_pairs, rng))
 
-    def _cut(self, true_pairs: Ints, false_pairs: Ints, source: Ints) -> Stretch:
+    def _cut(self, true_pairs: Ints, false_pairs: Ints, source: Ints) -> Chunk:
         """A false pair goes in the same part as its source, with which it shares a concept."""
         size = min(self.plain.batch_size, len(true_pairs))
         numbers = size * (1 + len(source) / len(true_pairs)) * self.plain.objective.family.width
@@ -117,7 +100,12 @@ class ParallelOrdering:
             ]
         # Each batch's true pairs move up by the false ones before them, and the other way round.
         cuts = np.stack([true_cuts + false_cuts[:, :1], false_cuts + true_cuts[:, -1:]], axis=1)
-        return Stretch(np.ascontiguousarray(np.concatenate(pairs)), np.concatenate(sources), cuts)
+        return Chunk(np.ascontiguousarray(np.concatenate(pairs)), np.concatenate(sources), cuts)
+
+
+def _check(divergence: Divergence, divergences: Floats, faults: Ints) -> None:
+    if isinstance(divergence, CheckedDivergence):
+        divergence.judge(divergences, *faults)
 
 
 @kernel

@@ -7,17 +7,17 @@ Numba is not imported until a kernel is called, which halves the time of a comma
 a question.
 """
 
-import contextlib
 import dis
 import functools
 import hashlib
+import inspect
 import os
+import threading
 import types
-import weakref
 from collections.abc import Callable
 from numbers import Number
 from pathlib import Path
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -28,22 +28,47 @@ ZERO, HALF, ONE, TWO = np.float32(0), np.float32(0.5), np.float32(1), np.float32
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# For each kernel, a function that gives its compiled form.
-_builders: "weakref.WeakKeyDictionary[Any, Callable[[], Any]]" = weakref.WeakKeyDictionary()
+_cache_has_failed = threading.Event()
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A function that is compiled when it is first called, from Python or from another kernel."""
+
+    def __init__(self, function: Callable[Arguments, Result], shares_arrays: bool = False) -> None:
+        functools.update_wrapper(self, function)
+        self.function, self.shares_arrays = function, shares_arrays
+        self._compiled = functools.cache(functools.partial(_compile, self))
+
+    def compiled(self) -> Callable[Arguments, Result]:
+        """Return Numba's form of the function."""
+        return self._compiled(use_cache=not _cache_has_failed.is_set())
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        try:
+            return self.compiled()(*args, **kwargs)
+        except OSError:
+            # The disk may fill, or the folder go, during a run. That should cost only the cache.
+            _cache_has_failed.set()
+            return self.compiled()(*args, **kwargs)
+
+    def __reduce__(self) -> str:
+        """Pickle by name, as a function is. Numba's cache tells closures apart by their pickles."""
+        return self.function.__qualname__
 
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Compile `function` when it is first called. It may call other kernels."""
-    return _kernel(function, is_inlined=False)
+    return Kernel(function)
 
 
-def _kernel(function: Callable[Arguments, Result], is_inlined: bool) -> Callable[Arguments, Result]:
-    @functools.wraps(function)
-    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        return compiled()(*args, **kwargs)
+def sharing_kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a kernel whose arrays other threads write while it runs."""
+    return Kernel(function, shares_arrays=True)
 
-    _builders[call] = compiled = functools.cache(lambda: _compile(function, is_inlined))
-    return call
+
+def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Return a kernel's compiled form, for a plain `numba.njit` function to call."""
+    return function.compiled() if isinstance(function, Kernel) else function
 
 
 class Bound(NamedTuple):
@@ -54,56 +79,29 @@ class Bound(NamedTuple):
 
 
 def as_bound(function: object) -> Bound | None:
-    """A kernel, or a `partial` of one, in the form that another kernel can call. Else None."""
+    """Split a kernel, or a `partial` of one, so that another kernel can call it. Else None."""
     arguments: tuple[Any, ...] = ()
     if isinstance(function, functools.partial) and not function.keywords:
         arguments, function = function.args, function.func
-    return Bound(function, arguments) if callable(function) and _is_kernel(function) else None
-
-
-@functools.cache
-def specialised(template: Any, **names: Any) -> Callable[..., Any]:
-    """A copy of a kernel in which these global names mean other kernels, types or numbers."""
-    # It is large and has one caller, so compiling it apart would only do the work twice.
-    return _kernel(_with_names(template.__wrapped__, names), is_inlined=True)
+    return Bound(function, arguments) if isinstance(function, Kernel) else None
 
 
 def is_compiling() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT") != "1"
 
 
-def _is_kernel(value: object) -> bool:
-    return isinstance(value, types.FunctionType) and value in _builders
-
-
-def _with_names(function: Any, names: dict[str, Any]) -> Any:
-    return types.FunctionType(
-        function.__code__,
-        function.__globals__ | names,
-        None,
-        function.__defaults__,
-        function.__closure__,
-    )
-
-
-def _globals_used(function: Any) -> dict[str, Any]:
-    used = [each.argval for each in dis.get_instructions(function) if each.opname == "LOAD_GLOBAL"]
-    return {name: function.__globals__[name] for name in used if name in function.__globals__}
-
-
-def _compile(function: Any, is_inlined: bool) -> Callable[..., Any]:
+def _compile(kernel: Kernel[..., Any], use_cache: bool) -> Callable[..., Any]:
+    function = kernel.function
     if not is_compiling():
         return function
     import numba
 
     from doe_np.machine import llvm  # importing it teaches Numba what instructions.py means
 
-    callees = {name: each for name, each in _globals_used(function).items() if _is_kernel(each)}
-    twin = _with_names(function, {name: _builders[each]() for name, each in callees.items()})
+    _let_kernels_call_kernels()
     jit = functools.partial(
         numba.njit,
         no_cfunc_wrapper=True,  # nothing calls a kernel from C, and leaving that out is quicker
-        inline="always" if is_inlined else "never",
         # A callee that is left as a call is compiled twice, with its sums in two orders. A first
         # run would then use one copy and a run from the cache the other, and their bits differ.
         forceinline=True,
@@ -114,39 +112,62 @@ def _compile(function: Any, is_inlined: bool) -> Callable[..., Any]:
         # reciprocal. Full fastmath would also hide inf and NaN.
         fastmath={"reassoc", "contract", "arcp"},
     )
-    # We can answer for our own kernels alone, and not for one that waits on other threads' writes.
-    if function.__module__.startswith("doe_np.") and function.__module__ != "doe_np.machine.relay":
+    if _is_ours(function) and not kernel.shares_arrays:  # we cannot answer for anyone else's
         jit = functools.partial(jit, pipeline_class=llvm.WithoutOverlap)
-    if (fingerprint := _fingerprint(function)) is None:
-        return jit(twin)
-    # Numba renews its cache only when the kernel's own file changes. It files the cache under the
-    # kernel's name, so the name has to stand for everything else that went into the machine code.
-    twin.__qualname__ = f"{function.__name__}_{fingerprint}"
+    if not use_cache or (fingerprint := _fingerprint(function)) is None:
+        return jit(function)
     try:
-        compiled = jit(twin, cache=True)
+        # Numba renews its cache only when the kernel's own file changes. It files the cache under
+        # the kernel's name, so the name has to stand for all else that went into the machine code.
+        return jit(_renamed(function, f"{function.__name__}_{fingerprint}"), cache=True)
     except RuntimeError:  # no folder is writable
-        return jit(twin)
-    # The disk may fill, or the folder go, in the middle of a run. That should cost only the cache.
-    compiled._cache._guard_against_spurious_io_errors = lambda: contextlib.suppress(OSError)
-    return compiled
+        return jit(function)
+
+
+@functools.cache
+def _let_kernels_call_kernels() -> None:
+    """Tell Numba to treat a `Kernel` as it would the compiled function."""
+    from numba import typeof
+    from numba.extending import typeof_impl
+
+    typeof_impl.register(Kernel, lambda kernel, context: typeof(kernel.compiled()))
+
+
+def _is_ours(function: Callable[..., Any]) -> bool:
+    return function.__module__.startswith("doe_np.")
+
+
+def _renamed(function: Any, name: str) -> Any:
+    code, defaults = function.__code__, function.__defaults__
+    copy = types.FunctionType(code, function.__globals__, None, defaults, function.__closure__)
+    copy.__qualname__ = name
+    return copy
 
 
 def _fingerprint(function: Any) -> str | None:
-    """A digest of the compiler, and of a kernel's constants and callees.
+    """Return a digest of the compiler, and of a kernel's constants and callees.
 
     It is None if a reader's own kernel is among them, since that may depend on anything.
     """
-    if not function.__module__.startswith("doe_np."):
+    if not _is_ours(function):
         return None
     parts = [_source(__file__), _source(Path(__file__).with_name("llvm.py"))]
-    for name, value in _globals_used(function).items():
-        if _is_kernel(value):
-            if (inner := _fingerprint(value.__wrapped__)) is None:
+    for name, value in _outside_names(function).items():
+        if isinstance(value, Kernel):
+            if (inner := _fingerprint(value.function)) is None:
                 return None
-            parts += [value.__name__, inner, _source(value.__wrapped__.__code__.co_filename)]
+            parts += [value.function.__name__, inner, _source(inspect.getfile(value.function))]
         elif isinstance(value, Number | tuple | type):
             parts.append(f"{name} = {value!r}")
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def _outside_names(function: Any) -> dict[str, Any]:
+    """Return the globals that a function reads, and what it closes over."""
+    used = [each.argval for each in dis.get_instructions(function) if each.opname == "LOAD_GLOBAL"]
+    values = {name: function.__globals__[name] for name in used if name in function.__globals__}
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return values | {name: cell.cell_contents for name, cell in cells}
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""Threads for work that comes in large pieces. For small ones, see relay.py.
+"""Threads for work that comes in large pieces. For small ones, see team.py.
 
 All are Python's own, and end with the work. So a forked child inherits none, and needs none.
 """

@@ -20,7 +20,7 @@ from doe_np.learning.sparse_adam import SparseAdam
 
 @pytest.fixture
 def task(wordnet, monkeypatch):
-    monkeypatch.setattr(parallel, "STRETCH", 700)
+    monkeypatch.setattr(parallel, "CHUNK", 700)
     monkeypatch.setattr(parallel, "NUMBERS_IN_A_PART", 1000)
     tree = wordnet.subtree("carnivore.n.01")
     kinds = FalsePairs(tree.closure, len(tree))
@@ -33,8 +33,8 @@ def task(wordnet, monkeypatch):
     return make
 
 
-def batches_of(stretch):
-    return [(stretch.pairs[here], source) for here, source in stretch.batches()]
+def batches_of(chunk):
+    return [(chunk.pairs[here], source) for here, source in chunk.batches()]
 
 
 @pytest.mark.parametrize(
@@ -65,8 +65,8 @@ def test_the_same_batches_give_the_weights_of_the_plain_loop_and_the_textbooks_a
 @pytest.mark.parametrize("batch_size", [1, 7, 700, 9000])
 def test_an_epoch_has_each_true_pair_once_and_with_its_own_false_ones(task, batch_size, rng):
     plain, seen = task(ratio_loss, batch_size), []
-    for stretch, _ in ParallelOrdering(plain, threads=1).batches(rng):
-        for pairs, source in batches_of(stretch):
+    for chunk, _ in ParallelOrdering(plain, threads=1).batches(rng):
+        for pairs, source in batches_of(chunk):
             true, false = np.split(pairs, [len(pairs) - len(source)])
             assert 0 < len(true) <= batch_size and (false == true[source]).any(axis=1).all()
             seen += true.tolist()

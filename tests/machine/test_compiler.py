@@ -71,7 +71,7 @@ def test_a_kernel_has_its_callee_inside_it_so_a_first_run_and_a_cached_one_are_t
         mean_backward(False, weights, d_weights, d_mu)
 
     twice(*np.ones((3, 2, 2), np.float32))
-    (code,) = compiler._builders[twice]().inspect_llvm().values()
+    (code,) = compiler.compiled(twice).inspect_llvm().values()
     assert not re.search(r"call [^(\n]*mean_backward", code)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import doe_np as doe
-from doe_np.machine.relay import Relay
+from doe_np.machine.team import NO_PART, Team, mark_done, take_part
 from doe_np.machine.threads import available, in_order, usable
 
 FORKING = """
@@ -38,9 +38,9 @@ def assert_same_bits(one, other):
 
 @pytest.mark.parametrize("preset", [None, "paper-kl"])
 def test_any_number_of_threads_gives_the_same_bits(animals, preset, monkeypatch):
-    helpers, help_out = set(), Relay._help
+    helpers, help_out = set(), Team._help
     monkeypatch.setattr(
-        Relay, "_help", lambda *a: helpers.add(threading.get_ident()) or help_out(*a)
+        Team, "_help", lambda *a: helpers.add(threading.get_ident()) or help_out(*a)
     )
     monkeypatch.setenv("NUMBA_NUM_THREADS", "5")
     alone = doe.train(animals, preset=preset, epochs=2, threads=1, progress=False)
@@ -91,12 +91,16 @@ def test_ctrl_c_in_the_middle_of_an_epoch_leaves_no_thread_running(animals, monk
 
 
 @doe.kernel
-def add_up_the_job_before(job, part, arguments):
-    table, fails = arguments
-    if fails:
-        raise ZeroDivisionError
-    for other in range(table.shape[1]):
-        table[job + 1, part] += table[job, other] % 1009
+def add_up_the_job_before(shift, table, fails):
+    while True:
+        job, part = take_part(shift)
+        if part == NO_PART:
+            return
+        if fails:
+            raise ZeroDivisionError
+        for other in range(table.shape[1]):
+            table[job + 1, part] += table[job, other] % 1009
+        mark_done(shift)
 
 
 def test_a_job_starts_when_the_last_has_ended_and_each_part_runs_once():
@@ -106,11 +110,11 @@ def test_a_job_starts_when_the_last_has_ended_and_each_part_runs_once():
         expected[job + 1] = np.sum(expected[job] % 1009)
     with (
         ThreadPoolExecutor(3) as pool,
-        Relay(add_up_the_job_before, 6, [(table, False)] * 4, pool) as relay,
+        Team(add_up_the_job_before, 6, [(table, False)] * 4, pool) as team,
     ):
-        relay.finish(7)
+        team.finish(7)
         assert table[7].all() and not table[8].any()
-        relay.finish(20_000)
+        team.finish(20_000)
     np.testing.assert_array_equal(table, expected)
 
 
@@ -118,8 +122,8 @@ def test_an_error_in_a_helper_reaches_the_leader():
     table = np.zeros((100_001, 6), np.int64)
     with ThreadPoolExecutor(1) as pool, pytest.raises(ZeroDivisionError):
         for _ in range(1000):  # until the helper has had a turn
-            with Relay(add_up_the_job_before, 6, [(table, False), (table, True)], pool) as relay:
-                relay.finish(100_000)
+            with Team(add_up_the_job_before, 6, [(table, False), (table, True)], pool) as team:
+                team.finish(100_000)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
