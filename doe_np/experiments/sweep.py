@@ -9,7 +9,6 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import joblib
@@ -18,7 +17,7 @@ from doe_np.api.runs import trained_scorer
 from doe_np.data.wordnet import load_wordnet
 from doe_np.experiments import hyperlex
 from doe_np.experiments.held_out import train_on_split
-from doe_np.experiments.kept import PACKAGE, code_digest, place_for, recall
+from doe_np.experiments.kept import PACKAGE, code_digest, keep, recall
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.splits import PROTOCOLS, make_split
 from doe_np.model.file import plain_settings
@@ -26,7 +25,6 @@ from doe_np.model.settings import Settings
 from doe_np.scoring.scorer import Scorer
 from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputError
-from doe_np.support.files import written_atomically
 from doe_np.support.progress import progress_bar
 
 Scores = dict[str, float]
@@ -47,6 +45,12 @@ class Run(NamedTuple):
     @property
     def hierarchy(self) -> Hierarchy:
         return _wordnet(self.root)
+
+    @property
+    def key(self) -> str:
+        """Everything that decides the run's scores, as JSON."""
+        deciding = [plain_settings(self.settings), self.task, self.seed, self.root]
+        return json.dumps(deciding, sort_keys=True)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -90,19 +94,24 @@ class Sweep:
     ) -> list[list[Scores]]:
         """For each of the settings, what `judge` makes of each seed: at least `wanted`."""
         runs = [Run(s, task, seed, self.root) for s in grid for seed in range(self.seeds)]
-        paths = [place_for([plain_settings(run.settings), *run[1:4]], ".json") for run in runs]
-        found = {path: recall(path, partial(_read, wanted), self.fresh) for path in paths}
-        waiting = {path: run for path, run in zip(paths, runs, strict=True) if not found[path]}
+        # A grid may repeat its settings, and each distinct run is trained once.
+        keys = [run.key for run in runs]
+        found, waiting = {}, []
+        for key, run in dict(zip(keys, runs, strict=True)).items():
+            scores = recall(key, self.fresh)
+            if scores is not None and all(name in scores for name in wanted):
+                found[key] = scores
+            else:
+                waiting.append(run)
         if waiting:
-            places = list(waiting)
-            label = f"training ({len(found) - len(waiting)} runs were kept from before)"
+            label = f"training ({len(found)} runs were kept from before)"
             with progress_bar(label if self.progress else None, len(waiting), "run") as bar:
-                for number, scores in self._as_they_end(list(waiting.values()), judge):
-                    with written_atomically(path := places[number]) as file:
-                        file.write(json.dumps(scores).encode())
-                    found[path] = scores
+                for number, scores in self._as_they_end(waiting, judge):
+                    key = waiting[number].key
+                    keep(key, scores)
+                    found[key] = scores
                     bar.update()
-        ordered = [found[path] or {} for path in paths]
+        ordered = [found[key] for key in keys]
         return [ordered[start : start + self.seeds] for start in range(0, len(runs), self.seeds)]
 
     def _as_they_end(
@@ -186,12 +195,6 @@ def held_out_scores(run: Run, ratings: list[hyperlex.Rating] | None) -> Scores:
             scores[name] = hyperlex.correlation(tested.model.divergence, ratings, synsets)
             scores[f"{name} by kl"] = hyperlex.correlation(by_kl.divergence, ratings, synsets)
     return scores
-
-
-def _read(wanted: Sequence[str], path: Path) -> Scores | None:
-    """An earlier run's scores, if it has all that are wanted."""
-    scores = json.loads(path.read_bytes())
-    return scores if all(isinstance(scores[name], int | float) for name in wanted) else None
 
 
 _wordnet = cache(load_wordnet)

@@ -1,6 +1,7 @@
 """Models of a corpus for the text experiments, each kept as it ends so that they can share it."""
 
 import contextlib
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from doe_np.data.downloads import locate
-from doe_np.experiments.kept import place_for, recall
+from doe_np.experiments.kept import keep, recall
 from doe_np.experiments.sweep import Sweep
 from doe_np.experiments.text_sources import WIKIPEDIA
-from doe_np.model.loading import load
 from doe_np.model.model import Model
 from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputError
@@ -36,8 +36,8 @@ def word_models(
         for overrides in grid:
             models = []
             for seed in range(sweep.seeds):
-                path = place_for([overrides, seed, stamps, true_pairs], ".npz")
-                if (kept := recall(path, load, sweep.fresh)) is not None:
+                key = json.dumps([overrides, seed, stamps, true_pairs], sort_keys=True)
+                if (kept := recall(key, sweep.fresh)) is not None:
                     models.append(kept)
                     continue
                 corpus = corpus or stack.enter_context(
@@ -46,7 +46,7 @@ def word_models(
                 settings = choose_settings(overrides, length=int(corpus.counts.sum()))
                 pairs = None if true_pairs is None else _numbered(true_pairs, corpus.words)
                 models.append(train_on_corpus(corpus, settings, seed, sweep.jobs, True, pairs))
-                models[-1].save(path)
+                keep(key, models[-1])
             yield models
 
 

@@ -51,6 +51,7 @@ def test_the_users_folder_comes_first_and_is_checked(tmp_path):
     (tmp_path / SOURCE.path).write_bytes(b"edited")
     with pytest.raises(doe.InputError, match="is not the published"):
         fetch(SOURCE)
+    assert (tmp_path / SOURCE.path).read_bytes() == b"edited"
 
 
 def test_a_download_is_cached(web, capfd):
@@ -65,7 +66,7 @@ def test_a_download_is_cached(web, capfd):
 def test_a_wrong_download_is_not_kept(web, content, member, cause):
     with pytest.raises(doe.InputError, match=cause):
         fetch(zipped(web, content, member))
-    assert not cache_folder().exists()
+    assert not [path for path in cache_folder().rglob("*") if path.is_file()]
 
 
 def test_a_download_that_is_refused_and_then_cut_short_is_tried_again(web, monkeypatch):
@@ -99,3 +100,21 @@ def test_parts_are_joined_in_order_and_kept_gzipped(web):
     path.write_bytes(path.read_bytes()[:-5])
     with pytest.raises(doe.InputError, match="remove it"):
         locate(source)
+    path.write_bytes(gzip.compress(b"ko"))
+    with pytest.raises(doe.InputError, match="is not the published"):
+        locate(source)
+    path.unlink()
+    with pytest.raises(doe.InputError, match="nothing was kept"):
+        locate(source._replace(parts=("k", "o")))
+    assert not path.exists()
+
+
+def test_a_plain_file_that_arrives_wrong_is_tried_again(web, monkeypatch):
+    server, contents = http.server.SimpleHTTPRequestHandler, iter([b"ko", b"ok"])
+
+    def reply(handler, send=server.do_GET):
+        (web[0] / "a.txt").write_bytes(next(contents))
+        send(handler)
+
+    monkeypatch.setattr(server, "do_GET", reply)
+    assert fetch(SOURCE._replace(url=web[1] + "a.txt", member=None)) == b"ok"

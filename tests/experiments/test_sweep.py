@@ -54,10 +54,32 @@ def test_an_interrupted_sweep_resumes(trained, monkeypatch):
 
 def test_a_kept_run_is_not_trusted_if_damaged_or_made_by_other_code(trained, monkeypatch):
     first = SMALL.scores(GRID)
-    next((cache_folder() / "runs").iterdir()).write_text('{"accuracy": ')
+    one = next((cache_folder() / "runs").rglob("output.pkl"))
+    one.write_bytes(one.read_bytes()[:-9])
     assert SMALL.scores(GRID) == first and len(trained) == 5
     monkeypatch.setattr(kept, "code_digest", lambda package: "edited")
     assert SMALL.scores(GRID) == first and len(trained) == 9
+
+
+def test_a_run_is_trained_once_unless_more_is_wanted_of_it():
+    seeds = []
+
+    def judge(run):
+        seeds.append(run.seed)
+        return {"seed": run.seed} if len(seeds) <= 2 else {"seed": run.seed, "more": 1}
+
+    assert SMALL.each(judge, GRID[:1] * 2, "task", ["seed"]) == [[{"seed": 0}, {"seed": 1}]] * 2
+    assert SMALL.each(judge, GRID[:1], "task", ["seed"]) and seeds == [0, 1]
+    for wanted in (["more"], ["seed"]):
+        assert SMALL.each(judge, GRID[:1], "task", wanted)[0][1] == {"seed": 1, "more": 1}
+    assert seeds == [0, 1, 0, 1]
+
+
+def test_a_cache_that_cannot_be_made_is_found_before_any_training(trained):
+    cache_folder().parent.touch()
+    with pytest.raises(doe.InputError, match="cannot make the folder"):
+        replace(SMALL, fresh=True).scores(GRID)
+    assert not trained
 
 
 def test_a_change_to_any_file_that_trains_makes_other_code(tmp_path):
@@ -83,7 +105,7 @@ def test_processes_and_a_cluster_of_one_thread_and_no_shared_folder_give_the_sam
     with local_cluster(1, env=own) as cluster:
         far = replace(SMALL, cluster=cluster.scheduler_address, fresh=True)
         assert far.scores(GRID) == expected and cluster.scheduler.n_tasks >= 4
-    assert not list(elsewhere.rglob("*.json"))
+    assert not list(elsewhere.rglob("runs"))
 
 
 def test_a_cluster_with_no_workers_says_how_to_start_one(monkeypatch):
