@@ -7,6 +7,8 @@ pytorch    One WordNet epoch of the same model, sampling included. Our time is a
 threads    What a second thread adds, beside the most that it could: the ceiling, which is what two
            runs on one thread each get done side by side. Also an epoch with a loss and a sampler
            in plain NumPy, beside the built-in ones. It needs no peer.
+minibatch  The loop alone, with three forms of one step: the serial one, the lesson's prange in
+           parallel_minibatch.py, and the tuned one that doe.train uses. It needs no peer.
 tilted     Low-rank covariances beside diagonal ones, and full ones beside the same in PyTorch.
 poincare   Another model, so we time the way to a given quality: the mean average precision (MAP)
            with which the mammals rank their ancestors, with ten numbers for each concept.
@@ -27,13 +29,22 @@ from functools import partial
 import numpy as np
 
 import doe_np as doe
+from doe_np.densities.diagonal import Diagonal
+from doe_np.densities.kl import KL
 from doe_np.densities.tilted.base import LEAN_RATE
 from doe_np.experiments.reconstruction import rank_ancestors
+from doe_np.graph.false_pairs import FalsePairs, mixed
 from doe_np.graph.pair_set import PairSet
+from doe_np.learning.loop import Ordering, train_epochs
+from doe_np.learning.losses import order_loss
+from doe_np.learning.minibatch import Objective
+from doe_np.learning.parallel import ParallelOrdering
+from doe_np.learning.sparse_adam import SparseAdam
 from doe_np.machine.threads import available
 
 DIM, BETA, GAMMA, MARGIN, RATE, BATCH = 50, 5e-5, 225, 1000, 0.01, 500  # as in paper-kl
 FULL_DIM = 5
+MINIBATCH_EPOCHS = 5
 GOALS = (0.8, 0.9)  # of MAP
 
 
@@ -71,6 +82,36 @@ def side_by_side() -> tuple[float]:
     with spawn.Manager() as manager, ProcessPoolExecutor(2, spawn) as pool:
         runs = pool.map(ours, [1, 1], [False, False], [manager.Barrier(2)] * 2)
         return (statistics.fmean(run[0] for run in runs),)
+
+
+def loop_alone(step: str, threads: int) -> tuple[float, float, float]:
+    """The same three numbers for the loop alone, with the "serial", "prange" or "tuned" step."""
+    nouns, family = doe.load_wordnet(), Diagonal(DIM, unit_means=True)
+    objective = Objective(family, KL, partial(order_loss, gamma=GAMMA, margin=MARGIN))
+    sampler = mixed(FalsePairs(nouns.closure, len(nouns)), {"s1": 1})
+    pieces = objective, nouns.closure, sampler, BATCH
+    if step == "prange":
+        # Imported here, so that no other measure has Numba's threads in its process.
+        import numba
+
+        from doe_np.learning.parallel_minibatch import PrangeOrdering
+
+        numba.set_num_threads(min(threads, numba.get_num_threads()))
+        task = PrangeOrdering(*pieces)
+    elif step == "tuned":
+        task = ParallelOrdering(Ordering(*pieces), threads)
+    else:
+        task = Ordering(*pieces)
+
+    def run(epochs: int) -> tuple[float, float]:
+        weights = family.initial_weights(len(nouns), BETA, np.random.default_rng(0))
+        adam = SparseAdam(weights, np.full(epochs * math.ceil(len(task) / BATCH), RATE))
+        start = time.perf_counter()
+        losses = list(train_epochs(task, adam, range(epochs), seed=0))
+        return (time.perf_counter() - start) / epochs, losses[0]
+
+    run(1)  # warm up
+    return *run(MINIBATCH_EPOCHS), peak_megabytes()
 
 
 def torch_diagonal_kl(offset, log_var):
@@ -214,6 +255,16 @@ def beside_pytorch(threads: int, repeats: int) -> None:
     print_epochs(in_turn(contenders, repeats))
 
 
+def minibatches(threads: int, repeats: int) -> None:
+    contenders = {}
+    for step in ("tuned", "prange"):
+        if threads > 1:
+            contenders[f"{step}, {threads} threads"] = (loop_alone, step, threads)
+        contenders[f"{step}, 1 thread"] = (loop_alone, step, 1)
+    contenders["serial"] = (loop_alone, "serial", 1)
+    print_epochs(in_turn(contenders, repeats))
+
+
 def tilted(threads: int, repeats: int) -> None:
     low_rank = {
         "diagonal, d = 50": (ours, threads),
@@ -268,7 +319,8 @@ def beside_poincare(repeats: int, root: str = "mammal.n.01") -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--only", choices=(every := ["pytorch", "threads", "tilted", "poincare"]))
+    every = ["pytorch", "threads", "minibatch", "tilted", "poincare"]
+    parser.add_argument("--only", choices=every)
     parser.add_argument("--threads", type=int, default=available())
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
@@ -284,6 +336,8 @@ if __name__ == "__main__":
         beside_the_ceiling(options.repeats)
     elif "threads" in chosen:
         print("Threads are not measured, because there is only one core.")
+    if "minibatch" in chosen:
+        minibatches(options.threads, options.repeats)
     if "tilted" in chosen:
         tilted(options.threads, options.repeats)
     if "poincare" in chosen:

@@ -72,7 +72,8 @@ HINTS = {
         "/ var_g) / 2 by log_var_g. To repair the race, loop over what you write and not over what "
         "you read.",
         "Begin add_up's loop with `for concept in prange(concept_count):`, and inside it look "
-        "through the pairs for the slots of that concept.",
+        "through the pairs for the slots of that concept. The package's parallel_minibatch.py has "
+        "the same loop, and saves the looking by sorting the slots first.",
     ),
     10: (
         "When does exp(-a x^2) have no finite integral? What must D(f, f) be? And what happens to "

@@ -94,7 +94,10 @@ def _exercise(number: int) -> Exercise:
 
 
 def _callers_answers(seed: int) -> Answers:
-    caller = sys._getframe(2)
+    """Collect the answers that are defined where `check` or `train` was called."""
+    here = inspect.currentframe()
+    assert here and here.f_back and here.f_back.f_back
+    caller = here.f_back.f_back
     names = caller.f_globals
     if caller.f_locals is not names:
         names = names | dict(caller.f_locals)

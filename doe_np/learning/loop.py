@@ -4,9 +4,10 @@ An epoch is one pass over the true pairs, a batch at a time. A task says what th
 how to learn from one. This file has the task of ordering a hierarchy. nested.py and text/ have two
 others, and the same loop runs them all.
 
-This is the end of the reading path, and it works on arrays alone. ../api/training.py puts names,
-presets, a progress bar and a threshold around it. For a large hierarchy, parallel.py cuts each
-batch into parts, and threads run the kernels that you have read on one part each.
+This completes the method, and it works on arrays alone. ../api/training.py puts names, presets, a
+progress bar and a threshold around it.
+
+Read next: parallel_minibatch.py, in which threads share each batch.
 """
 
 from collections.abc import Iterable, Iterator

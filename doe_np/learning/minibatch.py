@@ -4,8 +4,8 @@
 
 A concept such as "entity" is in many pairs of one batch, and its gradient is the sum of what they
 all say. If threads added into that sum at once, they would lose each other's work. So each pair
-writes slots of its own, and the slots are added up afterwards, in a fixed order. Threads keep to
-this rule when they share a batch, and so give the same result, to the bit, however many they are.
+writes slots of its own, and the slots are added up afterwards, in a fixed order. This file runs on
+one thread. parallel_minibatch.py, at the end of the path, gets the same bits from any number.
 
 Read next: adam.py, which turns the gradient into a step.
 """

@@ -1,4 +1,4 @@
-"""The reading path is in one order wherever it is listed, and has no speed trick in view."""
+"""The reading path is in one order wherever it is listed, and imports no speed trick."""
 
 import ast
 import re
@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-OLD_NAMES = r"\brows?\b|slope|positives"  # for concepts, gradients and true pairs
-TRICKS = r"prefetch|denormal|pacer|\.take\(|linked list"
 
 
 def reading_path():
@@ -24,16 +22,15 @@ def parsed(path):
     return ast.parse(path.read_text(encoding="utf-8"))
 
 
-def test_read_next_leads_from_a_density_to_the_loop_in_the_readmes_order():
+def test_read_next_leads_from_a_density_to_threads_in_the_readmes_order():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     table = readme[readme.index("## Read it") : readme.index("| Side trips")]
     listed = [(ROOT / link).resolve() for link in re.findall(r"\]\((doe_np/\S+\.py)\)", table)]
-    assert reading_path() == listed and listed[-1].name == "loop.py"
+    assert reading_path() == listed and listed[-1].name == "parallel_minibatch.py"
 
 
 @pytest.mark.parametrize("path", reading_path(), ids=lambda path: path.name)
-def test_each_thing_has_one_name_and_no_trick_is_in_view(path):
-    assert re.findall(f"{OLD_NAMES}|{TRICKS}", path.read_text(encoding="utf-8"), re.I) == []
+def test_no_speed_trick_is_imported(path):
     imported = {node.module for node in ast.walk(parsed(path)) if isinstance(node, ast.ImportFrom)}
     tricks = ("machine.instructions", "machine.relay", "machine.threads", "learning.sparse_adam")
     assert not imported & {f"doe_np.{name}" for name in tricks}

@@ -7,7 +7,6 @@ what each turn writes. That finds a race every time, even on one core, and names
 import copy
 import inspect
 import re
-import sys
 import time
 import types
 import warnings
@@ -214,8 +213,11 @@ class _Watcher:
         self.races: list[tuple[str, Floats, tuple[str, int]]] = []
 
     def __call__(self, *bounds: int) -> Any:
-        # Numba shares only the outermost loop.
-        return range(*bounds) if self.is_inside else self._turns(sys._getframe(1), range(*bounds))
+        if self.is_inside:  # Numba shares only the outermost loop
+            return range(*bounds)
+        here = inspect.currentframe()
+        assert here and here.f_back
+        return self._turns(here.f_back, range(*bounds))
 
     def _turns(self, frame: types.FrameType, turns: range) -> Iterator[int]:
         self.loops, self.is_inside, line = (

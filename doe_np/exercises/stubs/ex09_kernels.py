@@ -3,6 +3,10 @@
 Numba turns a Python loop over NumPy arrays into machine code. If the loop is over `prange` and not
 `range`, threads may share its turns. That is safe only if no two turns write to the same place.
 
+You write the backward pass of a minibatch in that way: first each pair owns its slots, and then
+each concept owns its total. Afterwards, compare yours with `write_slots` and `add_own_slots` in
+the package's `doe_np/learning/parallel_minibatch.py`, which chapter 11 of the tutorial explains.
+
 Write ordinary functions, with no decorator. The checker runs each in three ways: as plain Python,
 as numba.njit(function), and as numba.njit(function, parallel=True). Compiling takes some seconds.
 Speed is shown, and never marked.
