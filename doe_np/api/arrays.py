@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Set
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +11,7 @@ from doe_np.api.runs import LARGEST_LOG_VARIANCE
 from doe_np.densities.divergence import Densities
 from doe_np.densities.tilted.given import cholesky_table
 from doe_np.graph.hierarchy import Hierarchy
-from doe_np.graph.naming import numbers_first
+from doe_np.graph.naming import as_name, numbers_first
 from doe_np.graph.ordering import reordered
 from doe_np.graph.training_pairs import checked_hierarchy
 from doe_np.machine.threads import available
@@ -43,9 +42,7 @@ def from_arrays(
     """
     if isinstance(names, str | Set) or not isinstance(names, Iterable):
         raise InputError(f"names is a list of names, in the order of the arrays; got {names!r:.60}")
-    named = Hierarchy(
-        [str(name) if isinstance(name, str | Integral) else name for name in names], []
-    )
+    named = Hierarchy([as_name(name) or name for name in names], [])
     mu = _table("means", means, len(named))
     densities = (_full if truth_value("full", full) else _diagonal)(mu, log_variances)
     if hierarchy is not None:

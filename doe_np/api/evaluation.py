@@ -86,8 +86,9 @@ def _held_out(
         f"  The model:                {scores.figures()}",
         f"  Following the graph:      {baseline.figures()}",
         _beyond_the_graph(yes_to_true[~follows]),
-        *["So few test pairs say little: another seed may differ widely."] * (len(test.true) < 30),
     ]
+    if len(test.true) < 30:
+        lines.append("So few test pairs say little: another seed may differ widely.")
     return scores._replace(summary="\n".join(lines), baseline_f1=baseline.f1)
 
 

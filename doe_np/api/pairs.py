@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from doe_np.data.pairs import Pairs, known_pairs
+from doe_np.model.asking import pairs_named
 from doe_np.model.model import Model
 from doe_np.support.errors import InputError
 
@@ -39,7 +40,8 @@ def score_pairs(
         encoding=encoding,
     )
     scored = [ScoredPair(specific, general, label=label) for specific, general, label in pairs]
-    used = model._pairs([pairs[at].specific for at in known], [pairs[at].general for at in known])
+    specifics, generals = [pairs[at].specific for at in known], [pairs[at].general for at in known]
+    used = pairs_named(model.hierarchy.naming, model.scorer, specifics, generals)
     f, g = ([model.names[concept] for concept in side] for side in used.T)
     answers = (ask(f, g).tolist() for ask in (model.is_a, model.divergence, model.entailment))
     for at, *found in zip(known, *answers, f, g, strict=True):

@@ -82,7 +82,7 @@ def place(
                 click.echo(f"{on_one_line(name)}\t{on_one_line(parent)}\t{probability:.3f}")
         return
     # In training, the row of an old name would give it a second parent.
-    is_new = placer._concepts_named(new) == NOT_HIDDEN
+    is_new = placer.concepts_named(new) == NOT_HIDDEN
     if not is_new.all():
         warnings.warn("the rows of names that it has are left blank", InputWarning, stacklevel=1)
     placements = [each if keep else {} for each, keep in zip(placements, is_new, strict=True)]

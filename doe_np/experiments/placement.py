@@ -13,7 +13,7 @@ from doe_np.experiments.sweep import Sweep
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.placing.api import train_placer
 from doe_np.placing.encoders import encoder_for
-from doe_np.placing.judge import SURE, nearest_leafs_parent
+from doe_np.placing.judge import SURE
 from doe_np.placing.texts import new_texts
 from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.progress import progress_bar
@@ -103,8 +103,7 @@ def _marked(split: Split, encoder: str, seed: int) -> Marked:
     with warnings.catch_warnings():  # a few terms are spelt as an old concept is
         warnings.simplefilter("ignore", InputWarning)
         placements = placer.place(terms, definitions)
-    families, texts = placer._ways[-1][0], new_texts(terms, definitions)[1]
-    guesses = nearest_leafs_parent(families, families.new(texts))
+    guesses = placer.baseline_parents(new_texts(terms, definitions)[1])
     return Marked(
         np.array([next(iter(each)) for each in placements]) == parents,
         np.array([parent in each for parent, each in zip(parents, placements, strict=True)]),

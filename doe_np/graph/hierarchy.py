@@ -10,13 +10,16 @@ Read next: false_pairs.py.
 import graphlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from doe_np.graph import walks
+from doe_np.graph.cells import is_frame
 from doe_np.graph.checks import checked_pairs, cycle, within_limit
-from doe_np.graph.edge_lists import numbered_edges
+from doe_np.graph.digraphs import is_network, to_digraph
+from doe_np.graph.edge_lists import numbered_edges, read_like_a_file
 from doe_np.graph.naming import Aliases, Naming
 from doe_np.graph.pair_set import PairSet
 from doe_np.graph.saving import save_table
@@ -43,10 +46,10 @@ class Hierarchy:
         self.definitions = walks.definitions_of(self.names, definitions)
 
     @classmethod
-    def from_edges(
-        cls, edges: Iterable[Sequence[str]], parent_first: bool | None = None
-    ) -> "Hierarchy":
-        """Build one from (child, parent) pairs of names. A repeated edge counts once."""
+    def from_edges(cls, edges: Any, parent_first: bool | None = None) -> "Hierarchy":
+        """Build one from (child, parent) pairs of names, a DataFrame or a NetworkX graph."""
+        if is_frame(edges) or is_network(edges):
+            return read_like_a_file(edges, parent_first)
         return cls(*numbered_edges(edges, parent_first)).acyclic()
 
     def __len__(self) -> int:
@@ -95,6 +98,10 @@ class Hierarchy:
     def among(self, names: Iterable[str]) -> "Hierarchy":
         """Only these concepts, each joined to the nearest of them that are above it."""
         return Hierarchy(*walks.among(self.naming, self.parents, names), self.definitions)
+
+    def to_networkx(self) -> Any:
+        """Return a NetworkX DiGraph of the names, with an edge from each child to its parent."""
+        return to_digraph(self.naming, self.edges, self.depths, self.definitions)
 
     def save(self, path: PathLike) -> None:
         """Write a .csv or .tsv table that a person can edit, and `read_hierarchy` reads back."""

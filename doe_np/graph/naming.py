@@ -48,6 +48,26 @@ def on_one_line(name: str) -> str:
     return name.replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r")
 
 
+def is_exact_whole(value: float | np.floating) -> bool:
+    """Return whether a float is a whole number that no other whole number would round to."""
+    return value.is_integer() and bool(np.spacing(np.abs(value)) <= 1)
+
+
+def as_name(value: object) -> str | None:
+    """Return a string as it is, the digits of a whole number such as 12 or 12.0, or else None."""
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return str(value)
+    if isinstance(value, float | np.floating) and is_exact_whole(value):
+        return str(int(value))
+    return None
+
+
+class SharedName(InputError):
+    """A name stands for several concepts, where one was needed."""
+
+
 class Naming:
     """The names and aliases of a hierarchy's concepts."""
 
@@ -58,6 +78,14 @@ class Naming:
             if kind not in KINDS or len(texts) != len(names) or set(map(type, texts)) != {str}:
                 raise InputError(f"the aliases of kind {kind!r} do not match the names")
 
+    def __contains__(self, name: object) -> bool:
+        """Return whether this stands for at least one concept."""
+        try:
+            self.concepts(name, suggest=False)
+        except InputError as error:
+            return isinstance(error, SharedName)
+        return True
+
     def concept(self, name: object) -> int:
         """The one concept that this means."""
         concepts = self.concepts(name)
@@ -67,8 +95,7 @@ class Naming:
 
     def concepts(self, name: object, suggest: bool = True) -> list[int]:
         """One concept, or for a plain word its senses, the commonest first."""
-        text = str(name) if isinstance(name, Integral) and not isinstance(name, bool) else name
-        if not isinstance(text, str):
+        if (text := as_name(name)) is None:
             raise InputError(f"unknown concept {name!r:.60}; a name is a string")
         for spelling in (text, text := tidy(text)):
             if spelling in self._concepts:
@@ -136,10 +163,9 @@ class Naming:
 
     def _shared(self, name: object, concepts: list[int]) -> InputError:
         choices = "".join(f"\n  {on_one_line(self.names[concept])}" for concept in concepts[:50])
-        more = f"\n  and {len(concepts) - 50:,} more" * (len(concepts) > 50)
-        return InputError(
-            f"{name!r} means {len(concepts):,} concepts; use one of these:{choices}{more}"
-        )
+        if len(concepts) > 50:
+            choices += f"\n  and {len(concepts) - 50:,} more"
+        return SharedName(f"{name!r} means {len(concepts):,} concepts; use one of these:{choices}")
 
 
 def numbers_first(names: Sequence[str]) -> Ints | None:

@@ -1,11 +1,30 @@
-"""What a report of fit says around its figures."""
+"""A report of fit, with what it says around its figures."""
 
+from doe_np.graph.hierarchy import Hierarchy
+from doe_np.graph.training_pairs import true_pairs
 from doe_np.model.origins import Constructed, FromArrays, Origin
 from doe_np.model.settings import Settings
-from doe_np.scoring.reports import Scores
+from doe_np.scoring.reports import Scores, fit_report
+from doe_np.scoring.scorer import Scorer
 
 GOOD_F1 = 0.98
 NO_PRESET = "A model with no preset will answer rightly."
+
+
+def report_of_fit(
+    hierarchy: Hierarchy,
+    settings: Settings,
+    scorer: Scorer,
+    limit: float,
+    origin: Origin,
+    threads: int,
+    progress: bool,
+) -> Scores:
+    """Score every pair against the hierarchy, and say what to make of the result."""
+    pairs = true_pairs(hierarchy, settings.closure)
+    level = settings.log_eta if isinstance(origin, Constructed) else None
+    scores = fit_report(scorer, hierarchy.names, pairs, limit, threads, progress, level)
+    return with_advice(scores, settings, origin)
 
 
 def with_advice(scores: Scores, settings: Settings, origin: Origin) -> Scores:
@@ -47,7 +66,9 @@ def _advice(settings: Settings) -> str:
         return f"Training with {used} gives up fit. For fit, use the default settings alone."
     more = f"more --epochs than {settings.epochs:,}"
     is_below_default = settings.dim < 50 and settings.variances != "full"
-    wider = f"a --dim above {settings.dim}" + " (the default is 50)" * is_below_default
+    wider = f"a --dim above {settings.dim}"
+    if is_below_default:
+        wider += " (the default is 50)"
     if settings.dim < 50 and settings.loss != "ratio":
         wider += ", or --preset compact"
     first, second = (wider, more) if settings.dim < 50 else (more, wider)

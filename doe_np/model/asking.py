@@ -7,10 +7,18 @@ import numpy as np
 
 from doe_np.graph.naming import Naming
 from doe_np.scoring.scorer import Scorer
-from doe_np.support.arrays import Floats, Ints
+from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputError
 
 Names = str | Iterable[str]
+
+
+def concepts_named(naming: Naming, names: Names) -> Ints:
+    """Return the one concept that each name stands for. A word with several senses is refused."""
+    concepts = naming.exactly(names := listed(names))
+    if concepts is None:
+        concepts = [naming.concept(name) for name in names]
+    return np.array(concepts, np.int64)
 
 
 def pairs_named(naming: Naming, scorer: Scorer, specific: Names, general: Names) -> Ints:
@@ -39,15 +47,6 @@ def _nearest_senses(scorer: Scorer, f: list[list[int]], g: list[list[int]]) -> I
         order = np.lexsort([scorer.of_pairs(pairs), question])
         pairs = pairs[order[np.diff(question[order], prepend=-1) > 0]]
     return pairs
-
-
-def near_means(means: Floats, senses: Ints, count: int) -> np.ndarray:
-    """For each concept, whether it is one of the `count` nearest to any of these."""
-    squares = np.einsum("ij,ij->i", means, means)
-    distances = (squares[senses, None] - 2 * means[senses] @ means.T + squares).min(axis=0)
-    distances[senses] = np.inf
-    last = min(count, len(means)) - 1
-    return distances <= np.partition(distances, last)[last]
 
 
 def is_one(names: object) -> bool:

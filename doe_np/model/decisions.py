@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
+from doe_np.data.pairs import Pairs, known_pairs
+from doe_np.graph.naming import Naming
+from doe_np.model.asking import pairs_named
 from doe_np.model.settings import Settings
+from doe_np.scoring.scorer import Scorer
+from doe_np.scoring.thresholds import best_threshold, f1
 from doe_np.support.errors import InputError
 
 
@@ -67,3 +74,14 @@ def decision_for(settings: Settings, threshold: float | None) -> Decision:
     if settings.get("log_eta") is not None:
         return Containment(settings.log_eta)
     return Undecided() if threshold is None else Threshold(threshold)
+
+
+def threshold_for(labelled: Pairs, naming: Naming, scorer: Scorer) -> float:
+    """Return the threshold with the best F1 on some labelled pairs."""
+    pairs, _ = known_pairs(naming, labelled, labelled=True)
+    specific, general, labels = zip(*pairs, strict=True)
+    values = scorer.of_pairs(pairs_named(naming, scorer, specific, general))
+    is_true = np.array(labels)
+    if is_true.all() or not np.isfinite(values[is_true]).any():
+        raise InputError("choosing a threshold needs some true pairs and some false ones")
+    return best_threshold(values[is_true], values[~is_true], f1)[0]

@@ -6,11 +6,10 @@ import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from doe_np.explorer.contents import Rule, explorer
-from doe_np.explorer.page import Page
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.naming import Naming
 from doe_np.model.hierarchy_settings import is_own
@@ -35,20 +34,38 @@ def format_for(path: PathLike, format: str | None) -> str:
     return one_of("format", format, FORMATS)
 
 
-def page(
+def write_page(
     hierarchy: Hierarchy,
     settings: Settings,
     tables: dict[str, Floats],
     threshold: float | None,
     is_text: bool,
-) -> Page:
+    path: PathLike,
+) -> Any:
+    """Write a page to explore, and return it for a notebook to show."""
+    from doe_np.explorer.contents import Rule, explorer  # which nothing else about a model needs
+
     divergence, parameter = named_divergence(settings)
     if is_own(divergence) or is_own(settings.variances):
         raise InputError(
             "a page works out the model's answers itself, and cannot run a divergence or a family "
             "of your own; export it as CSV, or draw it with doe_np.plots"
         )
-    return explorer(hierarchy, tables, Rule(divergence, parameter, threshold), is_text)
+    return explorer(hierarchy, tables, Rule(divergence, parameter, threshold), is_text).saved(path)
+
+
+def frame(naming: Naming, tables: dict[str, Floats]) -> Any:
+    """Return a pandas DataFrame with the columns of the CSV file, indexed by name."""
+    try:
+        import pandas
+    except ModuleNotFoundError:
+        raise InputError("to_frame needs pandas; run: pip install pandas") from None
+    numbers = np.hstack([table.reshape(len(table), -1) for table in tables.values()])
+    index = pandas.Index(naming.names, name="name")
+    result = pandas.DataFrame(numbers, index, _titles(tables), copy=False)
+    if ids := naming.aliases.get("id"):
+        result.insert(0, "id", list(ids))
+    return result
 
 
 def write(
@@ -70,16 +87,20 @@ def _digits(row: Floats) -> list[str]:
     return [f"{value:.9g}" for value in row.ravel().tolist()]  # enough for any float32
 
 
-def _write_csv(naming: Naming, tables: dict[str, Floats], text: io.TextIOWrapper) -> None:
-    ids = naming.aliases.get("id")
-    columns = {"name": naming.names} | ({"id": ids} if ids else {})
-    titles = [
+def _titles(tables: dict[str, Floats]) -> list[str]:
+    """Return a title for each of a concept's numbers, such as mean_1."""
+    return [
         "_".join([TITLES.get(name, name), *(str(i + 1) for i in place)])
         for name, numbers in tables.items()
         for place in np.ndindex(numbers.shape[1:])
     ]
+
+
+def _write_csv(naming: Naming, tables: dict[str, Floats], text: io.TextIOWrapper) -> None:
+    ids = naming.aliases.get("id")
+    columns = {"name": naming.names} | ({"id": ids} if ids else {})
     table = csv.writer(text)
-    table.writerow([*columns, *titles])
+    table.writerow([*columns, *_titles(tables)])
     for concept, cells in enumerate(zip(*columns.values(), strict=True)):
         digits = [cell for numbers in tables.values() for cell in _digits(numbers[concept])]
         table.writerow([*map(as_text_cell, cells), *digits])

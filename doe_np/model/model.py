@@ -2,38 +2,41 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from doe_np.data.pairs import Pairs, known_pairs
+from doe_np.data.pairs import Pairs
 from doe_np.densities.divergence import Densities
 from doe_np.densities.family import Family, chosen
-from doe_np.explorer.page import Page
 from doe_np.graph.hierarchy import Hierarchy
-from doe_np.graph.training_pairs import true_pairs
 from doe_np.machine.threads import usable
-from doe_np.model import exports, file
-from doe_np.model.advice import with_advice
-from doe_np.model.asking import Names, is_one, listed, near_means, pairs_named, plain
-from doe_np.model.decisions import Decision
+from doe_np.model import display, exports, file, matrices
+from doe_np.model.advice import report_of_fit
+from doe_np.model.asking import Names, concepts_named, is_one, listed, pairs_named, plain
+from doe_np.model.decisions import Decision, threshold_for
 from doe_np.model.origins import Constructed, FromHierarchy, FromText, Origin
+from doe_np.model.rankings import Ranking, lowest_common_ancestors, near_means, ranked
 from doe_np.model.settings import Settings, family_of, scorer_of
 from doe_np.scoring import suggestions
-from doe_np.scoring.reports import Explanation, Scores, fit_report
+from doe_np.scoring.reports import Explanation, Scores
 from doe_np.scoring.scorer import CONCEPTS_AT_ONCE, Scorer
-from doe_np.scoring.thresholds import best_threshold, f1
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.checks import real_number, whole_number
 from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike, check_writable
 from doe_np.support.memory import check_memory, parts
 
-Ranking = dict[str, float]  # concepts, best first, each with the divergence that ranks it
-FEWEST_NEIGHBOURS = 10  # so that a shorter list of them is the start of the usual one
+
+class Gaussian(NamedTuple):
+    """One concept's density, as `model["dog"]` gives it. The arrays are copies, in float64."""
+
+    name: str
+    mean: Floats  # (d,)
+    covariance: Floats  # (d, d)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,9 +96,37 @@ class Model:
         return self.origin.counts
 
     def __repr__(self) -> str:
-        size = f"{len(self.names):,} concepts in {self.settings.dim} dimensions"
-        how = ", constructed and not trained" if isinstance(self.origin, Constructed) else ""
-        return f"<Model of {size}{how}>"
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        return display.summary_html(
+            self._title(), self.names, self.log_volumes, self.settings, self.decision, self.losses
+        )
+
+    # As a collection of Gaussians, by name.
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __reversed__(self) -> Iterator[str]:
+        return reversed(self.names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.hierarchy.naming
+
+    def __getitem__(self, name: str | int) -> Gaussian:
+        concept = self.hierarchy.concept(name)
+        density = chosen(self.densities, [concept])
+        mean, covariance = self.family.means(density)[0], self.family.covariances(density)[0]
+        return Gaussian(self.names[concept], mean, covariance)
+
+    def index(self, names: Names) -> Any:
+        """Return a name's position in `names` and the arrays, or an array of them for several."""
+        concepts = concepts_named(self.hierarchy.naming, names)
+        return int(concepts[0]) if is_one(names) else concepts
 
     # About pairs. Each takes two names, or sequences of names to get an array of answers.
 
@@ -108,6 +139,16 @@ class Model:
     def divergence(self, specific: Names, general: Names) -> Any:
         """D(specific || general), by the divergence that the model was trained on."""
         return plain(self.scorer.of_pairs(self._pairs(specific, general)))
+
+    def divergence_matrix(
+        self, specifics: Names | None = None, generals: Names | None = None
+    ) -> Floats:
+        """Return D of each specific from each general. None means every concept."""
+        f, g = (
+            self.scorer.everyone if names is None else self.index(listed(names))
+            for names in (specifics, generals)
+        )
+        return matrices.divergence_matrix(self.scorer, f, g)
 
     def entailment(self, specific: Names, general: Names) -> Any:
         """How much it is so, from 0 to 1, with 0.5 at the threshold. It is not a probability."""
@@ -146,12 +187,12 @@ class Model:
     def ancestors(self, name: str, top: int | None = None) -> Ranking:
         """What `name` is a kind of. With `top`, the best that many, whether accepted or not."""
         senses = self._senses(name)
-        return self._ranked(self.scorer.as_specific(senses), senses, top)
+        return ranked(self.names, self.scorer.as_specific(senses), senses, top, self.decision)
 
     def descendants(self, name: str, top: int | None = None) -> Ranking:
         """What is a kind of `name`. With `top`, the best that many, whether accepted or not."""
         senses = self._senses(name)
-        return self._ranked(self.scorer.as_general(senses), senses, top)
+        return ranked(self.names, self.scorer.as_general(senses), senses, top, self.decision)
 
     def nearest(self, name: str, top: int = 10) -> Ranking:
         """Those with the nearest means, in the order of the divergences there and back, added."""
@@ -160,32 +201,26 @@ class Model:
         both_ways = self.scorer.as_specific(senses) + self.scorer.as_general(senses)
         if not isinstance(self.origin, FromText):
             # Divergence alone would liken a broad concept to any other that is as broad.
-            both_ways[:, ~near_means(self.means, senses, max(top, FEWEST_NEIGHBOURS))] = np.nan
-        return self._ranked(both_ways, senses, top)
+            both_ways[:, ~near_means(self.means, senses, top)] = np.nan
+        return ranked(self.names, both_ways, senses, top, self.decision)
 
     def common_ancestors(self, *names: str) -> list[str]:
         """The most specific concepts of which all these are kinds. It may be one of them."""
         words, limit = [word for each in names for word in listed(each)], self.decision.limit()
         if not words:
             raise InputError("name the concepts whose common ancestors you want")
-        is_shared = np.ones(len(self.names), bool)
-        for senses in map(self._senses, words):
-            is_above = self.scorer.as_specific(senses).min(axis=0) <= limit
-            is_above[senses] = True
-            is_shared &= is_above
-        shared = np.flatnonzero(is_shared)
-        lowest: list[int] = []
-        for g in shared.tolist():
-            pairs = np.column_stack([shared[shared != g], np.full(len(shared) - 1, g)])
-            up, down = self.scorer.of_pairs(pairs), self.scorer.of_pairs(pairs[:, ::-1])
-            lowest += [g] * (not np.any((up <= limit) & (up < down)))
+        lowest = lowest_common_ancestors(self.scorer, [self._senses(word) for word in words], limit)
         return [self.names[concept] for concept in sorted(lowest, key=self.log_volumes.__getitem__)]
 
     # About the whole model.
 
     def report(self, *, threads: int | None = None, progress: bool = True) -> Scores:
         """How well `is_a` fits the pairs that it was trained on, over all pairs. Print it."""
-        return self._report(usable(threads), progress)
+        threads, hierarchy = usable(threads), self.hierarchy_for("a report of fit")
+        limit = self.decision.limit()
+        return report_of_fit(
+            hierarchy, self.settings, self.scorer, limit, self.origin, threads, progress
+        )
 
     def missing_edges(
         self, top: int = 20, *, among: Names | None = None, progress: bool = True
@@ -206,15 +241,19 @@ class Model:
         if isinstance(threshold, np.ndarray) and not threshold.ndim:
             threshold = float(threshold)
         if isinstance(threshold, Iterable | os.PathLike):
-            threshold = self._threshold_for(threshold)
+            threshold = threshold_for(threshold, self.hierarchy.naming, self.scorer)
         return replace(self, decision=self.decision.moved_to(real_number("threshold", threshold)))
+
+    def to_frame(self) -> Any:
+        """Return a pandas DataFrame of the Gaussians, indexed by name."""
+        return exports.frame(self.hierarchy.naming, self.parameters)
 
     def save(self, path: PathLike) -> None:
         """Write the model to exactly this path. An earlier file is replaced only on success."""
         parts = (self.hierarchy, self.settings, self.densities, self.threshold, self.losses)
         file.write(path, file.Contents(*parts, self.counts))
 
-    def export(self, path: PathLike, format: str | None = None) -> Page | None:
+    def export(self, path: PathLike, format: str | None = None) -> Any:
         """Write "csv", "word2vec" text with the means alone, or an "html" page to explore.
 
         By default the suffix decides. A page is also returned, so that a notebook can show it.
@@ -223,9 +262,9 @@ class Model:
         check_writable(path)
         if format == "html":
             is_text = isinstance(self.origin, FromText)
-            return exports.page(
-                self.hierarchy, self.settings, tables, self.threshold, is_text
-            ).saved(path)
+            return exports.write_page(
+                self.hierarchy, self.settings, tables, self.threshold, is_text, path
+            )
         exports.write(self.hierarchy.naming, self.means, tables, path, format == "csv")
         return None
 
@@ -253,38 +292,17 @@ class Model:
             raise InputError(f"{purpose} needs a hierarchy, and this model {self.origin.made}")
         return self.hierarchy
 
-    def _report(self, threads: int, progress: bool) -> Scores:
-        pairs = true_pairs(self.hierarchy_for("a report of fit"), self.settings.closure)
-        limit = self.decision.limit()
-        level = self.log_eta if isinstance(self.origin, Constructed) else None
-        scores = fit_report(self.scorer, self.names, pairs, limit, threads, progress, level)
-        return with_advice(scores, self.settings, self.origin)
-
-    def _threshold_for(self, labelled: Pairs) -> float:
-        pairs, _ = known_pairs(self.hierarchy.naming, labelled, labelled=True)
-        specific, general, labels = zip(*pairs, strict=True)
-        values, is_true = self.divergence(specific, general), np.array(labels)
-        if is_true.all() or not np.isfinite(values[is_true]).any():
-            raise InputError("choosing a threshold needs some true pairs and some false ones")
-        return best_threshold(values[is_true], values[~is_true], f1)[0]
+    def _title(self) -> str:
+        title = f"Model of {len(self):,} concepts in {self.settings.dim} dimensions"
+        if isinstance(self.origin, Constructed):
+            title += ", constructed and not trained"
+        return title
 
     def _senses(self, name: str) -> Ints:
         return np.array(self.hierarchy.naming.concepts(name), np.int64)
 
     def _pairs(self, specific: Names, general: Names) -> Ints:
         return pairs_named(self.hierarchy.naming, self.scorer, specific, general)
-
-    def _ranked(self, values: Floats, senses: Ints, top: int | None) -> Ranking:
-        values[:, senses] = np.nan  # which sorts last
-        best = values.min(axis=0)
-        if top is None:
-            concepts = np.flatnonzero(best <= self.decision.limit())
-        else:
-            count = min(whole_number("top", top, least=1), len(best) - len(senses))
-            concepts = np.argpartition(best, count)[:count]
-        concepts = concepts[np.argsort(best[concepts])]
-        names = map(self.names.__getitem__, concepts.tolist())
-        return dict(zip(names, best[concepts].tolist(), strict=True))
 
 
 def checked_model(model: object) -> Model:

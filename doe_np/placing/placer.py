@@ -9,7 +9,7 @@ import numpy as np
 from doe_np.placing import file
 from doe_np.placing.audit import Doubt, doubts
 from doe_np.placing.evidence import NOT_HIDDEN, Families, Seen
-from doe_np.placing.judge import Judge
+from doe_np.placing.judge import Judge, nearest_leafs_parent
 from doe_np.placing.nonsense import Nonsense
 from doe_np.placing.report import Accuracy, PlacerReport
 from doe_np.placing.shortlists import LENGTH, Shortlists, shortlists
@@ -56,13 +56,13 @@ class Placer:
         A name that the hierarchy has gets a warning, and is placed as if it had been taken out.
         """
         (names, texts), top = new_texts(names, definitions), whole_number("top", top, least=1)
-        hidden = self._concepts_named(names)
+        hidden = self.concepts_named(names)
         if not (is_new := hidden == NOT_HIDDEN).all():
             warnings.warn(self._already_there(names, hidden), InputWarning, stacklevel=2)
         if any(texts.definitions) and len(self._ways) == 1:
             message = "the leaves have no definitions to learn from, so the new ones are not used"
             warnings.warn(message, InputWarning, stacklevel=2)
-        new = iter(self._place_new(texts.only(np.flatnonzero(is_new)), top))
+        new = iter(self.place_as_new(texts.only(np.flatnonzero(is_new)), top))
         own = iter(self._place_own(hidden[~is_new], top))
         return [next(new if each else own) for each in is_new]
 
@@ -77,10 +77,21 @@ class Placer:
         """Write one .npz file, with no pickle in it. `doe.load_placer` opens it."""
         file.write(path, self._contents)
 
-    def _concepts_named(self, names: list[str]) -> Ints:
-        """The concept that each name already is, or NOT_HIDDEN."""
+    # For the rest of the package.
+
+    def concepts_named(self, names: list[str]) -> Ints:
+        """Return the concept that each name already is, or NOT_HIDDEN."""
         spellings = [name if name in self._concepts else spelling_of(name) for name in names]
         return np.array([self._concepts.get(each, NOT_HIDDEN) for each in spellings], np.int64)
+
+    def place_as_new(self, texts: Texts, top: int) -> list[Placement]:
+        """Place these texts as new concepts, even if the hierarchy has some of their names."""
+        return self._placed(texts, lambda families, at: families.new(texts.only(at)), top)
+
+    def baseline_parents(self, texts: Texts) -> Ints:
+        """Return the parent of each new text's nearest leaf, which is the baseline's guess."""
+        families, _ = self._ways[-1]
+        return nearest_leafs_parent(families, families.new(texts))
 
     @cached_property
     def _concepts(self) -> dict[str, int]:
@@ -99,9 +110,6 @@ class Placer:
         for number, (families, judge) in enumerate(self._ways):
             if len(places := np.flatnonzero(way_of == number)):
                 yield families, judge, places
-
-    def _place_new(self, texts: Texts, top: int) -> list[Placement]:
-        return self._placed(texts, lambda families, at: families.new(texts.only(at)), top)
 
     def _place_own(self, concepts: Ints, top: int) -> list[Placement]:
         texts = self._texts.only(concepts)

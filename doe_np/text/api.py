@@ -1,9 +1,9 @@
-"""`doe.text.train`: from files to a Model of their words."""
+"""`doe.text.train`: from files, or lists of tokens, to a Model of their words."""
 
 import math
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ FEW_WORDS = 100_000
 
 
 def train(
-    files: PathLike | Iterable[PathLike],
+    files: PathLike | Iterable[PathLike] | Iterable[Sequence[str]],
     *,
     hierarchy: Hierarchy | None = None,
     preset: str | None = None,
@@ -46,7 +46,7 @@ def train(
 ) -> Model:
     """Learn a Gaussian for each word, from the words around it.
 
-    files        Text files, plain or compressed, or folders of them.
+    files        Text files, plain or compressed, or folders of them. Or lists of tokens.
     hierarchy    If given, the pairs of words that it relates are also put in order.
     preset       "large" is better at similarity, and takes twice the time and memory or more.
     seed         With threads=1, a seed gives the same model each time on one machine.

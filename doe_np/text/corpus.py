@@ -6,11 +6,13 @@ temporary file. Every epoch then reads that file, which is far quicker than find
 Read next: kernel.py, which learns from those numbers.
 """
 
+import io
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ from doe_np.machine.threads import in_order
 from doe_np.model.settings import Settings
 from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputError
+from doe_np.text.token_lists import is_token_list, numbered_tokens
 from doe_np.text.tokens import files_in, pieces_of
 from doe_np.text.words import BREAK, GAP, numbered
 
@@ -27,6 +30,8 @@ MOST_CANDIDATES = 2_000_000  # distinct words counted at once; past this the rar
 MOST_THREADS = 2  # one unpacks the text while another finds its words; more would only wait
 UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # the scripts of Chinese and Japanese
 LONGEST_AVERAGE_WORD = 4  # in those scripts. A word averages about two characters
+# From a progress bar's label to pieces of text, each as its distinct words and their positions.
+Reader = Callable[[str | None], Iterator[tuple[list[str], Ints]]]
 
 
 class Corpus:
@@ -64,17 +69,17 @@ class Corpus:
 def read_corpus(
     sources: Any, settings: Settings, encoding: str | None, threads: int, progress: bool
 ) -> Corpus:
-    """The text of these files and folders, less the words that are too rare."""
-    files, counter, floor = files_in(sources), Counter[str](), 0
-    for found, text in _read(files, encoding, threads, "counting words" if progress else None):
+    """Return the text of some files or lists of tokens, less the words that are too rare."""
+    read, where = _reader_of(sources, encoding, threads)
+    counter, floor = Counter[str](), 0
+    for found, text in read("counting words" if progress else None):
         counter.update(dict(zip(found, np.bincount(text[text >= 0]).tolist(), strict=True)))
         while len(counter) > MOST_CANDIDATES:
             floor += 1
             for word in [word for word, count in counter.items() if count <= floor]:
                 del counter[word]
     if not counter:
-        others = " or in the other files" * (len(files) > 1)
-        raise InputError(f"there are no words in {files[0]}{others}")
+        raise InputError(f"there are no words in {where}")
     _refuse_unspaced(counter)
     common = counter.most_common(settings.most_words)
     words = [word for word, count in common if count >= settings.min_count]
@@ -88,7 +93,7 @@ def read_corpus(
     numbers = {word: number for number, word in enumerate(words)}
     chunks = (
         np.array([*map(numbers.get, found, repeat(GAP)), GAP, BREAK])[text]  # those are -2 and -1
-        for found, text in _read(files, encoding, threads, "numbering words" if progress else None)
+        for found, text in read("numbering words" if progress else None)
     )
     return Corpus(words, _in_company(chunks))
 
@@ -102,6 +107,21 @@ def _refuse_unspaced(counter: Counter[str]) -> None:
             "the text is Chinese or Japanese with no spaces between its words, as in "
             f"{max(found, key=len)[:20]!r}. Put spaces in first, with a word segmenter"
         )
+
+
+def _reader_of(sources: Any, encoding: str | None, threads: int) -> tuple[Reader, str]:
+    """Return a function that reads the text from its start, and what to call the text."""
+    if isinstance(sources, Iterable) and not isinstance(sources, str | bytes | io.IOBase):
+        first = list(islice(rest := iter(sources), 1))
+        if first and is_token_list(first[0]):
+            if encoding is not None:
+                raise InputError("encoding is for files, and these are lists of tokens")
+            sentences = [*first, *rest] if rest is sources else sources  # a generator runs once
+            return partial(numbered_tokens, sentences), "the lists of tokens"
+        sources = [*first, *rest]
+    files = files_in(sources)
+    where = f"{files[0]} or in the other files" if len(files) > 1 else str(files[0])
+    return partial(_read, files, encoding, threads), where
 
 
 def _read(
@@ -118,6 +138,8 @@ def _in_company(chunks: Iterable[Ints]) -> Iterator[Ints]:
         words, followed = words + is_word[1:].sum(), followed + np.sum(is_word[:-1] & is_word[1:])
         last = is_word[-1]
         yield chunk
+    if not words:
+        raise InputError("the text is read twice, and was empty the second time; pass a list")
     if followed < 0.1 * words:
         raise InputError(
             "nearly every word is alone on its line, and so has no context; put a sentence or a "

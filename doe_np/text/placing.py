@@ -37,7 +37,7 @@ def placements(
 ) -> list[Placement]:
     """For some of the model's words, in the hierarchy `without` some of its concepts."""
     texts = Texts([model.names[word] for word in words], [""] * len(words))
-    return _placer(model, hierarchy, tuple(without))._place_new(texts, top)
+    return _placer(model, hierarchy, tuple(without)).place_as_new(texts, top)
 
 
 @lru_cache(maxsize=1)  # so that asking about one new word after another trains only once

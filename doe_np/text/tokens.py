@@ -36,6 +36,8 @@ def files_in(sources: Any) -> list[Path]:
                 files.append(path)
             elif os.path.exists(path):  # noqa: PTH110
                 raise InputError("the text is read twice, so it must be a file and not a pipe")
+            elif isinstance(source, str) and " " in source and not path.suffix[1:]:
+                raise InputError("there is no such file. If it is text, pass lists of its tokens")
             else:
                 raise InputError("there is no such file")
     if not files:

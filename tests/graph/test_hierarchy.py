@@ -52,7 +52,7 @@ def test_among_keeps_no_edge_that_others_imply(pets):
         ([], "no concepts"),
         (["ab"], "two strings"),
         ([("a", "b", "c")], "two strings"),
-        ([("a", float("nan"))], "two strings"),
+        ([(float("nan"), "a")], "two strings"),
         ([{"a", "b"}], "two strings"),
         ([None], "two strings"),
     ],

@@ -141,7 +141,7 @@ def test_bad_text_gets_a_clear_message(content, options, message, read):
     [
         ("missing.txt", "no such file"),
         ([], "no files"),
-        ([["a", "sentence"]], "expected the path of a file"),
+        ([7], "expected the path of a file"),
         (io.StringIO("a dog"), "expected the path of a file"),
         (None, "expected the path of a file"),
         pytest.param(os.devnull, "read twice", marks=pytest.mark.skipif("os.name == 'nt'")),

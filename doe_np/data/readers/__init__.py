@@ -4,17 +4,21 @@
 2. tables.py turns a table into a tree or a graph, trees.py a tree into a graph, and graphs.py a
    graph into the hierarchy.
 3. judging.py stops if the result is unlike a hierarchy.
+
+A DataFrame is a table already, and a NetworkX graph a graph, so they join at the second step.
 """
 
 import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from doe_np.data.readers import formats, graphs, judging, tables, trees
+from doe_np.data.readers import formats, graphs, judging, networks, tables, trees
 from doe_np.data.readers.decoding import read_bytes
 from doe_np.data.readers.delimited import DELIMITERS
 from doe_np.data.readers.labels import with_labels
-from doe_np.data.readers.shapes import Account, Options, Table, Tree
+from doe_np.data.readers.shapes import Account, Options, Shape, Table, Tree
+from doe_np.graph.cells import cells_of_frame, is_frame
+from doe_np.graph.digraphs import is_network
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.naming import tidy
 from doe_np.support.checks import one_of, truth_value
@@ -31,7 +35,7 @@ class Reading(NamedTuple):
 
 
 def read_hierarchy(
-    path: PathLike,
+    path: PathLike | Any,
     *,
     layout: str | None = None,
     parent_first: bool | None = None,
@@ -48,6 +52,7 @@ def read_hierarchy(
 ) -> Hierarchy:
     """Read a table, a workbook, paths, an outline, JSON, YAML, an ontology, a graph or a phylogeny.
 
+    In place of a path, it takes a pandas or Polars DataFrame, or a NetworkX graph.
     Whatever is dropped gets a warning, and a result that is unlike a hierarchy is an error.
 
     layout         one of those in docs/files.md, such as "edges", "ids", "paths" or "outline"
@@ -65,16 +70,16 @@ def read_hierarchy(
     """
     reading = read_file(**locals())
     for note in reading.notes:
-        warnings.warn(f"{path}: {note}", InputWarning, stacklevel=2)
+        warnings.warn(f"{name_of(path)}: {note}", InputWarning, stacklevel=2)
     return reading.hierarchy
 
 
-def read_file(path: PathLike, encoding: str | None = None, **given: Any) -> Reading:
+def read_file(path: PathLike | Any, encoding: str | None = None, **given: Any) -> Reading:
     """`read_hierarchy`, with its account returned and not warned of."""
     labels = given.pop("labels", None)
     options = Options(**{k: _checked(k, value) for k, value in given.items() if value is not None})
-    with about_file(path):
-        shape = formats.parse(read_bytes(path), encoding, account := Account(options))
+    with about_file(name_of(path)):
+        shape = _shape_of(path, encoding, account := Account(options))
         shape = tables.interpret_table(shape, account) if isinstance(shape, Table) else shape
         graph = trees.graph_of_tree(shape, account) if isinstance(shape, Tree) else shape
         del shape
@@ -84,6 +89,22 @@ def read_file(path: PathLike, encoding: str | None = None, **given: Any) -> Read
         hierarchy = with_labels(hierarchy, labels, encoding, account)
     first = {key: account.facts[key] for key in ("layout", "direction")}
     return Reading(hierarchy, first | account.facts, account.notes())
+
+
+def name_of(source: Any) -> Any:
+    """Return what a message calls a source. For a file, that is its path."""
+    return "the frame" if is_frame(source) else "the graph" if is_network(source) else source
+
+
+def _shape_of(source: Any, encoding: str | None, account: Account) -> Shape:
+    if is_frame(source):
+        header, rows = cells_of_frame(source, account.options.header)
+        return Table(rows, range(1, len(rows) + 1), header).only([any(row) for row in rows])
+    if not is_network(source):
+        return formats.parse(read_bytes(source), encoding, account)
+    if not source.is_directed():
+        raise InputError("its edges have no direction; pass a DiGraph, from child to parent")
+    return networks.graph_of_network(source, "NetworkX", account)
 
 
 def _checked(option: str, value: Any) -> Any:

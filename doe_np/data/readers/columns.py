@@ -23,6 +23,9 @@ def with_header(
 
     With `guesses`, a row that is unlike the rest is a header too, though `is_header` says no.
     """
+    if table.header:  # a frame's is apart already
+        account.facts["header"] = "the frame's"
+        return table
     top, is_told = table.rows[:MOST_TITLE_ROWS], account.options.header
     uses = Counter(filter({*chain(*top)}.__contains__, chain.from_iterable(table.rows)))
     is_alone = [all(uses[cell] == 1 for cell in row if cell) for row in top]

@@ -30,10 +30,10 @@ def hierarchy_of_graph(graph: Graph, account: Account) -> tuple[Hierarchy, list[
     names = labels = keys
     if aliases:
         labels = aliases["label"] = [graph.texts["label"].get(key, key) for key in keys]
-        names = distinct_names(aliases)
+        names = keys if graph.keys_are_names else distinct_names(aliases)
     spellings: dict[str, str] = {}
     for name, label in zip(names, labels, strict=True):
-        if name != label:
+        if name != label and not graph.keys_are_names:
             account.count("concepts that share a label, and so have longer names", name)
         if (other := spellings.setdefault(name.casefold(), name)) != name:
             account.count("names that differ only in case, kept apart", f"{other} and {name}")

@@ -11,8 +11,10 @@ from typing import Any
 from doe_np.data.readers import headers, relations
 from doe_np.data.readers.documents import check_nesting
 from doe_np.data.readers.shapes import Account, Graph
+from doe_np.graph import digraphs
+from doe_np.graph.cells import ROUNDED, TOO_LARGE, cell_text
 from doe_np.graph.direction import words_of
-from doe_np.graph.naming import printable
+from doe_np.graph.naming import KINDS
 from doe_np.support.errors import InputError, needs_extra, parsing
 
 MOST_DOT, MOST_DOT_NESTING = 1_000_000, 8  # pydot reads some 10,000 characters a second
@@ -40,25 +42,39 @@ def parse_network(source: Any, syntax: str, account: Account) -> Graph:
             raise InputError("it has several graphs, or graphs inside nodes; save one flat graph")
         else:
             network = getattr(networkx, f"read_{syntax}")(io.BytesIO(source))
+    return graph_of_network(network, syntax, account)
+
+
+def graph_of_network(network: Any, syntax: str, account: Account) -> Graph:
+    """Return a NetworkX graph's nodes, and those of its edges that are the order."""
     account.read_as("graph", "by its edges", f", as {syntax}", is_sure=True)
-    return _graph_of(network, account, keeps_ids=syntax != "gml")
-
-
-def _graph_of(network: Any, account: Account, keeps_ids: bool) -> Graph:
-    """Without `keeps_ids`, a node's id is its position, and serves only to tell labels apart."""
     graph = Graph(direction="if a tree" if network.is_directed() else "ask")
+    graph.keys_are_names = digraphs.is_ours(network) and syntax != "gml"
     labels = {node: _attribute(data, "label", "name|title") for node, data in network.nodes.items()}
-    keeps_ids = keeps_ids or len(set(labels.values()) - {""}) < len(labels)
-    keys = {node: printable(str(node)) if keeps_ids else label for node, label in labels.items()}
+    # In GML a node's id is its position, and serves only to tell labels apart.
+    keeps_ids = syntax != "gml" or len(set(labels.values()) - {""}) < len(labels)
+    keys = {node: cell_text(node) if keeps_ids else label for node, label in labels.items()}
+    if ROUNDED in keys.values():
+        raise InputError(f"one of its nodes is {TOO_LARGE}")
     has_ids = any(label not in ("", keys[node]) for node, label in labels.items())
     for node, data in network.nodes.items():
         aliases = {"id": keys[node], "label": labels[node]} if has_ids else {}
+        if graph.keys_are_names:
+            aliases = {kind: cell_text(data.get(kind)) for kind in KINDS}
         graph.declare(keys[node], definition=_attribute(data, *headers.DEFINITION), **aliases)
     edges, every = [(keys[f], keys[g]) for f, g in network.edges()], network.edges(data=True)
     titled = [_attribute(data, relations.RELATION_TITLE) for *_, data in every]
     kinds = titled if any(titled) else [_attribute(data, "label|type|kind") for *_, data in every]
     if any(titled) or account.options.relation or any(map(relations.is_order, set(kinds))):
-        edges = list(compress(edges, relations.of_the_order(kinds, account)[0]))
+        is_kept, is_turned, _ = relations.of_the_order(kinds, account)
+        edges = list(compress(edges, is_kept))
+        is_named = any(map(relations.is_order, compress(kinds, is_kept)))
+        if is_named and network.is_directed() and account.options.parent_first is None:
+            edges, graph.direction = [e[::-1] if is_turned else e for e in edges], "as written"
+    if graph.keys_are_names and graph.direction == "if a tree":
+        is_down = digraphs.depths_put_parent_first(network)
+        if is_down is not None and account.options.parent_first is None:
+            edges, graph.direction = [e[::-1] if is_down else e for e in edges], "known"
     is_forest = any(len(set(ends)) == len(edges) for ends in zip(*edges, strict=True))
     if not (network.is_directed() or is_forest):
         raise InputError("its edges have no direction; save it as a directed graph")
@@ -67,8 +83,7 @@ def _graph_of(network: Any, account: Account, keeps_ids: bool) -> Graph:
 
 def _attribute(data: dict[Any, Any], *titles: str) -> str:
     place = headers.first_titled([words_of(str(key)) for key in data], *titles)
-    value = None if place is None else list(data.values())[place]
-    return "" if value is None else printable(str(value))
+    return "" if place is None else cell_text(list(data.values())[place])
 
 
 def _from_dot(text: str, networkx: Any) -> Any:

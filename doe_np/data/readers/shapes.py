@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import compress
 from typing import Literal, NamedTuple
 
+from doe_np.graph.cells import ROUNDED, TOO_LARGE
 from doe_np.support.errors import InputError
 
 MOST_COLUMNS = 200  # that are searched for a hierarchy
@@ -15,7 +16,9 @@ NULLS = {"null", "none", "nan", "\\n", "<na>", "#n/a"}  # as databases and progr
 BLANKS = NULLS | {"", "0", "-1", "-", "na", "n/a"}  # these may be names too
 WHOLE = re.compile(r"(-?\d+)(\.0+)?")
 UNSAVED = "#UNSAVED!"  # stands for a formula whose value a workbook does not hold
-BROKEN = re.compile(r"#(REF|VALUE|NULL|NUM|DIV/0|SPILL|BEZUG|WERT|UNSAVED)!|#NAME\?|Err:\d{3}")
+BROKEN = re.compile(
+    r"#(REF|VALUE|NULL|NUM|DIV/0|SPILL|BEZUG|WERT|UNSAVED|ROUNDED)!|#NAME\?|Err:\d{3}"
+)
 # Unless the file says which end of an edge is the child, a plain shape decides. Failing that, the
 # child comes first "as written"; or only "if a tree" results; or we "ask".
 Direction = Literal["known", "as written", "if a tree", "ask"]
@@ -106,6 +109,8 @@ class Table:
         where = f"cell {letters}{self.lines[at]} (line {self.lines[at]}, {self.title(place)})"
         if (cell := self.rows[at][place]) == UNSAVED:
             return InputError(f"{where} is a formula with no saved value; open and save it again")
+        if cell == ROUNDED:
+            return InputError(f"{self.title(place)} has {TOO_LARGE}")
         return InputError(f"{where} has {cell}, which is a spreadsheet's error; mend it")
 
     def title(self, place: int) -> str:
@@ -156,6 +161,7 @@ class Graph:
     texts: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     conflicts: list[tuple[str, str]] = field(default_factory=list)  # a kind, and a second text
     unread: dict[str, dict[str, str]] = field(default_factory=dict)  # some cells, by title and key
+    keys_are_names: bool = False  # and so are distinct, whatever their labels
 
     def declare(self, key: str, **texts: str) -> None:
         self.declared[key] = None

@@ -11,7 +11,8 @@ def interpret_table(table: Table, account: Account) -> Tree | Graph:
     options, layout = account.options, account.options.layout
     if layout == "outline" and options.columns:
         raise InputError("--columns is for tables; for a column at each level, leave out --layout")
-    is_bare = not (options.header or options.columns) and layout in (None, "outline")
+    is_titled = table.header or options.header or options.columns
+    is_bare = not is_titled and layout in (None, "outline")
     if is_bare and (stairs := levels.read_staircase(table, account)):  # its root is no title
         return stairs
     table = columns.with_header(table, account, lambda row: columns.is_header(row, options), True)

@@ -53,13 +53,15 @@ def _chosen(titles: list[str], filled: list[str], account: Account) -> str:
 
 
 def _by_openpyxl(data: bytes, account: Account) -> Sheet:
-    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
     from openpyxl.utils import coordinate_to_tuple, escape
 
     def corner(name: str) -> list[int]:
         return [number - 1 for number in coordinate_to_tuple(name)]
 
-    book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
+    reader.read()
+    book, files = reader.wb, {tab.name: link.target for tab, link in reader.parser.find_sheets()}
     for page in book.worksheets:
         page.reset_dimensions()  # some programs record too few rows
     seen = [page for page in book.worksheets if page.sheet_state == "visible"]
@@ -71,7 +73,7 @@ def _by_openpyxl(data: bytes, account: Account) -> Sheet:
         rows.append([escape.unescape(_as_shown(cell.value, cell.number_format)) for cell in row])
     # When it streams a sheet, openpyxl tells of neither merged cells nor formulas with values.
     merged, values = [], {}
-    for _, element in iterparse(page._get_source()):
+    for _, element in iterparse(reader.archive.open(files[page.title])):
         if element.tag.endswith("}mergeCell") and ":" in element.attrib["ref"]:
             merged.append([*map(corner, element.attrib["ref"].split(":"))])
         elif element.tag.endswith("}row"):
