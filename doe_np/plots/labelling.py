@@ -63,12 +63,13 @@ class EllipseLabels(Artist):
         frame = self._ax.bbox.get_points()
         spots, anchors = place(centres, half_axes, self._slants, sizes / 2, frame)
         for label, leader, spot, anchor in zip(
-            self._labels, self._leaders, to_data(spots), to_data(anchors), strict=True
+            self._labels, self._leaders, spots, anchors, strict=True
         ):
-            label.set_position(spot)
+            label.set_position(to_data(spot))
             leader.set_alpha(float(not np.array_equal(anchor, spot)))
             box = label.get_window_extent(renderer).padded(1)
-            leader.set_data(*np.transpose([anchor, _stop_short(anchor, spot, to_data(box.p1))]))
+            # In pixels, since on a log axis a share of the way in data is another on the page.
+            leader.set_data(*to_data([anchor, _stop_short(anchor, spot, box.p1)]).T)
 
 
 def _stop_short(anchor: Floats, spot: Floats, corner: Floats) -> Floats:

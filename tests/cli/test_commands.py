@@ -1,5 +1,6 @@
 import json
 
+import drawn
 import pytest
 from click.testing import CliRunner
 
@@ -17,7 +18,8 @@ def run(tmp_path, monkeypatch, pet_model):
     return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
 
 
-def test_train_ask_and_plot(run, tmp_path):
+def test_train_ask_and_plot(run, tmp_path, monkeypatch):
+    figures = drawn.watch_saving(monkeypatch)
     trained = run(
         "train wordnet:feline.n.01 -o cats.npz --dim 5 --epochs 1500 --seed 1 --threads 1"
     )
@@ -27,13 +29,20 @@ def test_train_ask_and_plot(run, tmp_path):
     assert run("is-a cats.npz feline.n.01 lion.n.01").stdout.split()[0] == "no"
     assert run("plot cats.npz -o cats.pdf").exit_code == 0
     assert (tmp_path / "cats.pdf").read_bytes().startswith(b"%PDF")
+    cats, labels = doe.load("cats.npz"), drawn.tick_labels(figures[0].axes[2].yaxis)
+    names = [name for name in cats.names if drawn.label_of(name) in labels]
+    assert len(names) == 6 and "feline.n.01" in names
+    drawn.assert_overview(figures[0], cats, names)
 
 
-def test_reproduce_lists_and_gives_json_and_a_picture(run, tmp_path):
+def test_reproduce_lists_and_gives_json_and_a_picture(run, tmp_path, monkeypatch):
+    figures = drawn.watch_saving(monkeypatch)
     assert all(f"| {name} " in run("reproduce list").stdout for name in EXPERIMENTS)
     rows = json.loads(run("reproduce figure2 --json").stdout)["rows"]
     assert [row["f inside g"] for row in rows] == [True, False, False]
     assert (tmp_path / "figure2.png").read_bytes().startswith(b"\x89PNG")
+    levels = [text.get_text().partition(":")[0] for text in figures[0].axes[1].texts]
+    assert levels == [f"eta = {row['eta']}" for row in rows]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import drawn
 import pytest
 from click.testing import CliRunner
 
@@ -56,11 +57,22 @@ def test_each_question(trained):
     assert trained("score shop.npz pairs.tsv").stdout.splitlines()[1].startswith("'=1+1,Hats,yes,")
     assert "F1 1.000" in trained("evaluate shop.npz pairs.tsv").stdout
     assert trained("export shop.npz -o shop.csv").exit_code == 0
-    for kind in ("overview", "ellipses", "depth", "matrix", "training"):
-        subtree = "--subtree Hats" * (kind != "training")
-        assert trained(f"plot shop.npz -o {kind}.png --kind {kind} {subtree}").exit_code == 0
     shared = trained("is-a shop.npz Other Hats")
     assert shared.exit_code == 2 and "Shop > Shoes > Other" in shared.stderr
+
+
+def test_each_kind_of_picture(trained, monkeypatch):
+    figures = drawn.watch_saving(monkeypatch)
+    for kind in ("overview", "ellipses", "depth", "matrix"):
+        assert trained(f"plot shop.npz -o {kind}.png --kind {kind} --subtree Hats").exit_code == 0
+    assert trained("plot shop.npz -o training.png --kind training").exit_code == 0
+    overview, ellipses, depth, matrix, training = figures
+    model, hats = doe.load("shop.npz"), ["Hats", "Shop > Hats > Other", "$5 & $10", "=1+1"]
+    drawn.assert_overview(overview, model, hats)
+    drawn.assert_ellipses(*ellipses.axes, model, hats)
+    drawn.assert_depths(*depth.axes, model, hats)
+    drawn.assert_matrix(*matrix.axes, model, hats)
+    drawn.assert_losses(*training.axes, model)
 
 
 def test_a_plain_word_says_which_senses_it_used(run):

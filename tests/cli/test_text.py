@@ -1,3 +1,4 @@
+import drawn
 import pytest
 from click.testing import CliRunner
 
@@ -37,17 +38,23 @@ def test_questions(run, word_model, tmp_path):
     assert float(printed) == pytest.approx(expected, rel=1e-3)
     (tmp_path / "tree.txt").write_text("child,parent\nduck,bird\ntaxi,car\ncat,pet\njeep,car\n")
     assert run("text place words.npz owl --under tree.txt").stdout.startswith("bird\t")
+
+
+def test_pictures(run, word_model, tmp_path, monkeypatch):
+    figures = drawn.watch_saving(monkeypatch)
     assert len(run("text phrases words.npz --top 3 -o phrases.png").stdout.splitlines()) == 3
     assert (tmp_path / "phrases.png").read_bytes().startswith(b"\x89PNG")
+    for words in ("owl bird --kind overview", "owl bird --kind matrix", "--kind training"):
+        assert run(f"plot words.npz {words} -o a.png").exit_code == 0
+    phrases, ellipses, matrix, training = (figure.axes[0] for figure in figures)
+    drawn.assert_phrases(phrases, doe.text.key_phrases(word_model), best=3)
+    drawn.assert_ellipses(ellipses, word_model, ["owl", "bird"])
+    drawn.assert_matrix(matrix, word_model, ["owl", "bird"])
+    drawn.assert_losses(training, word_model)
 
 
 @pytest.mark.parametrize(
-    "line",
-    [
-        *("nearest words.npz owl", "breadth words.npz owl", "export words.npz -o words.txt"),
-        *(f"plot words.npz owl bird -o a.png --kind {kind}" for kind in ("overview", "matrix")),
-        "plot words.npz -o a.png --kind training",
-    ],
+    "line", ["nearest words.npz owl", "breadth words.npz owl", "export words.npz -o words.txt"]
 )
 def test_the_other_commands_take_a_model_of_text(line, run):
     assert run(line).exit_code == 0

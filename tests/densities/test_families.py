@@ -6,6 +6,7 @@ This one stores precisions, under another name and in another width than the pac
 from functools import partial
 from typing import NamedTuple
 
+import drawn
 import numpy as np
 import pytest
 
@@ -139,8 +140,11 @@ def test_it_grows_resumes_and_is_tested_on_held_out_pairs(model, wordnet, tmp_pa
 
 
 def test_it_is_drawn_with_its_own_ellipses(model):
-    for kind in ("overview", "depth", "matrix"):
-        assert model_figure(model, kind=kind).axes
+    drawn.assert_overview(model_figure(model), model, model.names)
+    drawn.assert_depths(*model_figure(model, kind="depth").axes, model, model.names)
+    drawn.assert_matrix(*model_figure(model, kind="matrix").axes, model, model.names)
     (ax,) = model_figure(model, kind="ellipses").axes
     assert {patch.angle for patch in ax.patches} == {30}
+    ax.clear()
     assert "true pairs nest" in draw_ellipses(ax, model, log_eta=-5)
+    drawn.assert_ellipses(ax, model, model.names, log_eta=-5)

@@ -3,8 +3,10 @@ import runpy
 import sys
 from pathlib import Path
 
+import drawn
 import numpy as np
 import pytest
+from matplotlib.colors import same_color
 from PIL import Image
 
 import doe_np as doe
@@ -27,7 +29,18 @@ def example(tmp_path, monkeypatch, capsys, brief_training):
     return run
 
 
-def test_wordnet_2d_on_a_subtree(example, tmp_path):
+@pytest.fixture
+def figures(monkeypatch):
+    return drawn.watch_saving(monkeypatch)
+
+
+@pytest.fixture
+def models(monkeypatch):
+    return drawn.watch_results(monkeypatch, doe, "train")
+
+
+def test_wordnet_2d_on_a_subtree(example, figures, models, tmp_path, monkeypatch):
+    tested = drawn.watch_results(monkeypatch, doe.experiments, "train_and_test")
     synsets = ["poodle.n.01", "dog.n.01", "canine.n.02"]
     printed = example("wordnet_2d.py", "--subtree", "canine.n.02", "--synsets", *synsets)
     assert "poodle.n.01 is a dog.n.01? yes\n  dog.n.01 is a poodle.n.01? no" in printed
@@ -38,6 +51,10 @@ def test_wordnet_2d_on_a_subtree(example, tmp_path):
     assert (tmp_path / "wordnet_2d_atlas.html").stat().st_size > 50_000
     with Image.open(tmp_path / "wordnet_2d.png") as picture:
         assert picture.width > 1000
+    (figure,), nested, (flat, full) = figures, models[0], tested
+    drawn.assert_ellipses(figure.axes[0], nested, synsets, nested.log_eta)
+    drawn.assert_volumes(figure.axes[1], nested, synsets)
+    drawn.assert_overview(figure, flat.model, synsets, full.model)
 
 
 @pytest.mark.parametrize("synsets", [["dog.n.01", "cat.n.01"], ["dog.n.01"], ["entity.n.01"], None])
@@ -58,12 +75,19 @@ def test_every_pair_in_the_first_picture_is_right_by_points_on_its_outlines(word
     assert {name for pair in script["QUESTIONS"] for name in pair} <= set(few.names)
 
 
-def test_nested_ellipses(example, tmp_path):
+def test_nested_ellipses(example, figures, models, tmp_path):
     synsets = ["dog.n.01", "cat.n.01", "mammal.n.01", "animal.n.01"]
     printed = example("nested_ellipses.py", "--frames", 3, "--synsets", *synsets)
     assert "Trained on Eq. 2: 0 pairs nest wrongly" in printed
     with Image.open(tmp_path / "nested.gif") as film:
         assert film.n_frames == 3
+    (left, right), (last_frame,), (nested, by_kl) = figures[0].axes, figures[-1].axes, models
+    level = float(re.search(r"exp\((.+?)\)", left.texts[-1].get_text())[1])
+    for ax in (left, right, last_frame):
+        ax.texts[-1].remove()  # the caption
+    drawn.assert_ellipses(left, by_kl, synsets, level)
+    drawn.assert_ellipses(right, nested, synsets, nested.log_eta)
+    drawn.assert_ellipses(last_frame, nested, synsets, nested.log_eta)
 
 
 def test_own_divergence(example):
@@ -71,7 +95,7 @@ def test_own_divergence(example):
     assert "poodle.n.01 is a dog.n.01? True\ndog.n.01 is a poodle.n.01? False" in printed
 
 
-def test_mixtures(example, tmp_path):
+def test_mixtures(example, figures, models, tmp_path):
     printed = example("mixtures.py")
     inside = dict(re.findall(r"(\w+ is a \w+)\? yes, and (\d+)%", printed))
     assert {*inside} == {
@@ -83,20 +107,36 @@ def test_mixtures(example, tmp_path):
     assert min(map(int, inside.values())) >= 80
     with Image.open(tmp_path / "mixtures.png") as picture:
         assert picture.width > 1000
+    (ax,), (model,) = figures[0].axes, models
+    outlines = [each for each in ax.collections if not each.filled]
+    outlines = dict(zip(model.names, outlines, strict=True))
+    for line in ax.lines:  # which are the legend's
+        assert same_color(line.get_color(), outlines[line.get_label()].get_edgecolor()[0])
+    labels = {text.get_text(): text.xy for text in ax.texts}
+    assert len(labels) == 6
+    for name, point in labels.items():
+        around = {key for key in outlines if outlines[key].get_paths()[0].contains_point(point)}
+        assert around == {name, *model.ancestors(name)}
 
 
-def test_words(example, tmp_path, toy_text):
+def test_words(example, figures, tmp_path, toy_text, monkeypatch):
+    models = drawn.watch_results(monkeypatch, doe.text, "train")
     assert "owl lies in bird" in example("words.py")
     assert "unknown word 'emu'" in example("words.py", toy_text, "--words", "owl", "emu")
     with Image.open(tmp_path / "words.png") as picture:
         assert picture.width > 1000
+    drawn.assert_phrases(*figures[-1].axes, doe.text.key_phrases(models[-1]), best=4)
 
 
-def test_new_names(example, tmp_path):
+def test_new_names(example, figures, tmp_path):
     printed = example("new_names.py")
     assert "oat milk: milk.n.01" in printed
     assert "orange_juice.n.01 is under whiskey.n.01, and would fit fruit_juice.n.01" in printed
     assert (tmp_path / "new_names.png").stat().st_size > 10_000
+    assert len(figures[0].axes) == 5
+    for ax in figures[0].axes:
+        bars = ", ".join(f"{parent} {end:.2f}" for parent, end in drawn.bar_ends(ax).items())
+        assert f"\n{ax.get_title('left')}: {bars}\n" in printed
 
 
 def test_scale(example):

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
+import drawn
 import numpy as np
 import pytest
 
@@ -54,6 +55,18 @@ def test_its_true_pairs_are_the_packages(scratch):
     assert {(f, g) for f, g in own if f != g} == {
         (hierarchy.names[f], hierarchy.names[g]) for f, g in hierarchy.closure
     }
+
+
+def test_each_panel_draws_its_weights_with_each_name_at_its_ellipse(scratch, rng):
+    before, after = rng.normal(size=(2, len(scratch.NAMES), 2 * scratch.DIM))
+    panels = {ax.get_title(): ax for ax in scratch.before_and_after(before, after).axes}
+    for title, weights in (("Before training", before), ("After training", after)):
+        ax, (mu, log_var) = panels[title], np.hsplit(weights, 2)
+        assert [text.get_text() for text in ax.texts] == list(scratch.NAMES)
+        for concept, (ellipse, label) in enumerate(zip(ax.patches, ax.texts, strict=True)):
+            deviations = (drawn.outline(ellipse) - mu[concept]) / np.exp(log_var[concept] / 2)
+            np.testing.assert_allclose(np.linalg.norm(deviations, axis=1), 3)
+            assert drawn.radii(ellipse, label.get_position()) < 1.1
 
 
 def test_a_wrong_gradient_stops_it(tmp_path, monkeypatch):

@@ -1,16 +1,16 @@
 """Every experiment runs from end to end on a subtree, and its cells are what their labels say."""
 
 import functools
-import io
 import json
 
+import drawn
 import numpy as np
 import pytest
-from scipy.stats import spearmanr
+from scipy.stats import norm, spearmanr
 
 import doe_np as doe
 from doe_np.api.presets import PAPER_KL
-from doe_np.experiments import hyperlex, tables, train_and_test
+from doe_np.experiments import drawings, hyperlex, tables, train_and_test
 from doe_np.experiments.catalogue import EXPERIMENTS, FOR_A_CLUSTER
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Sweep
@@ -135,6 +135,66 @@ CELLS = {
 CAPTIONS = {"figure1": "All 6 true pairs nest, and no", "figure3": "All 11 true pairs nest, and no"}
 
 
+def assert_two_orders(vectors, densities, true_pairs):
+    """The quadrants and the ellipses show just the true pairs, and each arrow shows one."""
+    assert drawn.nested_pairs(densities) == true_pairs
+    points = {text.get_text(): np.array(text.xy) for text in vectors.texts if text.get_text()}
+    dots = {tuple(line.get_xydata()[0]) for line in vectors.lines if line.get_marker() == "o"}
+    name_at = {tuple(point): name for name, point in points.items()}
+    assert dots == set(name_at)
+    # Training leaves a child on the very edge of its parent's quadrant.
+    above = {(f, g) for f in points for g in points if np.all(points[f] > points[g] - 0.05)}
+    assert {(f, g) for f, g in above if f != g} == true_pairs
+    arrows = [text for text in vectors.texts if not text.get_text()]
+    joined = {(name_at[tuple(arrow.xyann)], name_at[tuple(arrow.xy)]) for arrow in arrows}
+    assert joined <= true_pairs and len(joined) == len(points) - 1
+
+
+def check_figure1(report, tested):
+    densities, vectors = report.figure.axes
+    assert_two_orders(vectors, densities, LIFE_PAIRS)
+
+
+def check_figure2(report, tested):
+    curves, bars = report.figure.axes
+    for curve, spans, density in zip(
+        curves.lines, bars.collections, (norm(0, 1), norm(1, 2)), strict=False
+    ):
+        np.testing.assert_allclose(curve.get_ydata(), density.pdf(curve.get_xdata()))
+        for row, span in zip(report.rows, spans.get_segments(), strict=True):
+            height = min(row["eta"], density.pdf(density.mean()))  # an empty set has no width
+            np.testing.assert_allclose(density.pdf(span[:, 0]), height)
+            np.testing.assert_allclose(span.mean(axis=0), [density.mean(), row["eta"]], atol=0.01)
+    assert len(bars.collections) == 2
+    assert [line.get_ydata()[0] for line in curves.lines[2:]] == [r["eta"] for r in report.rows]
+
+
+def check_figure3(report, tested):
+    under_entity = {(name, "entity") for name in drawings.LIFE.names}
+    assert_two_orders(*report.figure.axes, LIFE_PAIRS | under_entity)
+
+
+def check_figure4(report, tested):
+    flat, full = (each.model for each in tested)
+    assert (flat.settings.dim, full.settings.dim) == (2, 50)
+    drawn.assert_overview(report.figure, flat, [row["synset"] for row in report.rows], full)
+
+
+def check_curves(report, tested):
+    """Each panel plots the column that its title names against the one under it."""
+    assert len({ax.get_title("left") for ax in report.figure.axes}) == 2
+    for ax in report.figure.axes:
+        setting, task = ax.get_xlabel(), ax.get_title("left")
+        points = [(row[setting], row[task].mean) for row in report.rows]
+        np.testing.assert_allclose(ax.lines[0].get_xydata(), points)
+        drawn.assert_in_view(ax, points)
+
+
+LIFE_PAIRS = drawn.label_pairs(drawings.LIFE, drawings.LIFE.closure)
+PICTURES = {"figure1": check_figure1, "figure2": check_figure2, "figure3": check_figure3}
+PICTURES |= {"figure4": check_figure4, **{f"figure{n}": check_curves for n in (5, 6, 7)}}
+
+
 @pytest.mark.parametrize("name", sorted(set(EXPERIMENTS) - ELSEWHERE))
 def test_runs_and_reports(name, monkeypatch, brief_training):
     loads = []
@@ -142,6 +202,7 @@ def test_runs_and_reports(name, monkeypatch, brief_training):
     monkeypatch.setattr(hyperlex, "load_test_pairs", lambda: {one[:2] for one in RATINGS[::2]})
     sweeps, each = [], Sweep.each
     monkeypatch.setattr(Sweep, "each", lambda *given: sweeps.append(1) or each(*given))
+    tested = drawn.watch_results(monkeypatch, drawings, "train_and_test")
     report = EXPERIMENTS[name].run(SWEEP)
     assert bool(sweeps) == (name in FOR_A_CLUSTER)
     assert len(json.loads(report.as_json())["rows"]) == ROWS[name]
@@ -149,7 +210,8 @@ def test_runs_and_reports(name, monkeypatch, brief_training):
     assert bool(loads) == (EXPERIMENTS[name].needs == "HyperLex")
     assert (report.figure is not None) == EXPERIMENTS[name].draws
     if report.figure is not None:
-        report.figure.savefig(io.BytesIO(), dpi=30)
+        report.figure.draw_without_rendering()
+        PICTURES[name](report, tested)
     if name in CAPTIONS:
         assert CAPTIONS[name] in " ".join(report.figure.texts[0].get_text().split())
     else:

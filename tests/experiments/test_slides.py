@@ -1,6 +1,6 @@
-import io
 import os
 
+import drawn
 import numpy as np
 import pytest
 
@@ -22,9 +22,12 @@ def sweep(toy_text, monkeypatch, brief_training):
     return Sweep(jobs=1, corpus=(str(toy_text),))
 
 
-def test_the_synthetic_hierarchy_learns_every_containment():
+def test_the_synthetic_hierarchy_learns_every_containment(monkeypatch):
+    models = drawn.watch_results(monkeypatch, slides, "train")
     report = slides.synthetic(Sweep(seeds=2))
-    report.figure.savefig(io.BytesIO(), dpi=30)
+    (left, right), (by_kl, _, nested, _) = report.figure.axes, models
+    drawn.assert_ellipses(left, by_kl, by_kl.names)
+    drawn.assert_ellipses(right, nested, nested.names, nested.log_eta)
     assert len(report.rows) == 2 and report.as_text().isascii()
     for row in report.rows:
         assert (row["learnt, of 21"].values, row["wrong, of all pairs"].values) == (
@@ -49,7 +52,8 @@ def test_entailment_and_similarity_share_their_models(sweep, monkeypatch):
 def test_phrases(sweep):
     report = slides.phrases(sweep)
     assert report.notes[1].endswith("Found in the top 4: 4.0.")
-    report.figure.savefig(io.BytesIO(), dpi=30)
+    ((model,),) = word_models.word_models(sweep, [{"phrases": True}])
+    drawn.assert_phrases(*report.figure.axes, doe.text.key_phrases(model), best=8)
 
 
 def test_placement_finds_a_hidden_word_from_its_siblings(sweep, monkeypatch):

@@ -1,3 +1,4 @@
+import drawn
 import numpy as np
 import pytest
 from matplotlib.backend_bases import MouseEvent
@@ -5,6 +6,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import doe_np as doe
+from doe_np.densities.gaussians import log_density
 from doe_np.plots.playground import Playground
 
 
@@ -40,6 +42,24 @@ def test_dragging_and_stretching_change_the_terms_and_the_verdict(playground):
     )
 
 
+def test_the_ellipses_bars_and_arrows_follow_a_drag(playground):
+    drag(playground, playground.mu[0], (-3, 2))
+    mu, log_var, plane = playground.mu, playground.log_var, playground.plane
+    assert [text.get_text() for text in plane.texts] == ["f", "g"]
+    for concept, (ellipse, label) in enumerate(zip(plane.patches, plane.texts, strict=True)):
+        heights = log_density(drawn.outline(ellipse), mu[concept], log_var[concept])
+        np.testing.assert_allclose(heights, playground.level.val)
+        np.testing.assert_allclose(label.get_position(), mu[concept], atol=0.3)
+    bars = drawn.bar_ends(playground.figure.axes[1])
+    offset, var_g = mu[0] - mu[1], np.exp(log_var[1])
+    assert bars["mahalanobis"] == pytest.approx(np.sum(offset**2 / var_g) / 2)
+    assert sum(bars.values()) == pytest.approx(doe.kl(mu[0], log_var[0], mu[1], log_var[1]))
+    (arrows,) = plane.collections
+    np.testing.assert_allclose(arrows.get_offsets()[0], mu[0])
+    downhill = -offset / var_g
+    assert np.arctan2(arrows.V[0], arrows.U[0]) == pytest.approx(np.arctan2(*downhill[::-1]))
+
+
 def test_a_click_on_nothing_moves_nothing_and_a_handle_stays_in_reach(playground):
     before = playground.handles()
     drag(playground, (-5, 4), (0, 0))
@@ -52,3 +72,4 @@ def test_a_click_on_nothing_moves_nothing_and_a_handle_stays_in_reach(playground
 def test_an_empty_level_set_is_called_empty(playground):
     playground.level.set_val(-2)
     assert "f is not inside g; g is empty" in titles(playground)
+    assert [ellipse.width > 0 for ellipse in playground.plane.patches] == [True, False]

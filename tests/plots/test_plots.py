@@ -1,14 +1,13 @@
 import itertools
 
+import drawn
 import numpy as np
 import pytest
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.patches import Ellipse
 
 import doe_np as doe
-from doe_np.densities.gaussians import log_density
 from doe_np.experiments.claims import random_tree, wrong_pairs
 from doe_np.plots import (
     draw_depths,
@@ -16,6 +15,7 @@ from doe_np.plots import (
     draw_graph,
     draw_losses,
     draw_matrix,
+    draw_phrases,
     draw_volumes,
     figure4,
     save_figure,
@@ -43,6 +43,7 @@ def test_a_tree_of_forty_nests_exactly_and_its_labels_do_not_collide():
     assert wrong_pairs(model) == 0
     figure = model_figure(model)
     assert_legible(figure, figure.axes[0], 40)
+    drawn.assert_ellipses(figure.axes[0], model, model.names, model.log_eta)
 
 
 def test_labels_of_ellipses_that_coincide_do_not_collide(pet_model):
@@ -53,13 +54,16 @@ def test_labels_of_ellipses_that_coincide_do_not_collide(pet_model):
 
 def test_a_nested_models_ellipses_are_its_level_sets(nested_model, ax):
     assert "All 6 true pairs nest, and no false pair does" in draw_ellipses(ax, nested_model)
-    ellipses = [patch for patch in ax.patches if isinstance(patch, Ellipse)]
-    assert len({tuple(ellipse.center) for ellipse in ellipses}) == 5
-    for ellipse in ellipses:
-        row = np.argmin(np.linalg.norm(nested_model.means - ellipse.center, axis=1))
-        edge = ellipse.get_patch_transform().transform([0.6, 0.8])
-        level = log_density(edge, nested_model.means[row], nested_model.log_variances[row])
-        assert level == pytest.approx(nested_model.log_eta, abs=1e-3)
+    drawn.assert_ellipses(ax, nested_model, nested_model.names, nested_model.log_eta)
+    pets = nested_model.hierarchy
+    assert drawn.nested_pairs(ax) == drawn.label_pairs(pets, pets.closure)
+
+
+def test_a_tilted_ellipse_leans_as_its_covariance_does(pets, ax):
+    model = doe.train(pets, variances="full", dim=3, epochs=60, progress=False)
+    draw_ellipses(ax, model)
+    assert max(abs(np.sin(2 * np.radians(patch.angle))) for patch in ax.patches) > 0.3
+    drawn.assert_ellipses(ax, model, model.names)
 
 
 def test_a_graph_that_cannot_nest_says_so(ax):
@@ -69,26 +73,49 @@ def test_a_graph_that_cannot_nest_says_so(ax):
     ]
     model = doe.train(doe.Hierarchy.from_edges(edges), preset="nested", epochs=300, progress=False)
     assert "NOT EXACT" in draw_ellipses(ax, model)
-    assert any(patch.get_linestyle() == "--" for patch in ax.patches)
+    wrong = {
+        name
+        for name in model.names
+        for other in model.names
+        if model.is_a(name, other) != (name == other or (name, other) in edges)
+    }
+    centres = {tuple(patch.center) for patch in ax.patches if patch.get_linestyle() == "--"}
+    assert centres == {tuple(model.means[model.names.index(name)]) for name in wrong}
 
 
-def test_captions_state_the_contour_and_what_a_projection_hides(pets, pet_model, ax):
+def test_captions_state_the_contour(pet_model, ax):
     assert "three standard deviations" in draw_ellipses(ax, pet_model)
-    widest = max(patch.width for patch in ax.patches)
-    assert widest == pytest.approx(6 * np.exp(pet_model.log_variances[:, 0].max() / 2))
-    assert "2 of 50 dimensions" in draw_ellipses(ax, doe.train(pets, epochs=2, progress=False))
+    drawn.assert_ellipses(ax, pet_model, pet_model.names)
+
+
+def test_a_projection_is_on_the_widest_dimensions_and_says_what_it_hides(pets, rng, ax):
+    means = np.arange(5.0)[:, None] * [1, 3, 0, 2]  # so their spreads are as 1, 9, 0 and 4
+    model = doe.from_arrays(pets.names, means, rng.normal(-2, 0.5, means.shape), pets)
+    caption = draw_ellipses(ax, model, log_eta=-9)
+    assert "2 of 4 dimensions" in caption and "hides 7%" in caption
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("dimension 2", "dimension 4")
+    drawn.assert_ellipses(ax, model, model.names, log_eta=-9)
 
 
 def test_bars_end_at_the_log_volumes(pet_model, ax):
     draw_volumes(ax, pet_model, ["dog", "animal"])
-    ends = [bar.get_x() + bar.get_width() for bar in ax.patches]
-    assert ends == pytest.approx(pet_model.log_volume(["animal", "dog"]))
-    assert [label.get_text() for label in ax.get_yticklabels()] == ["animal", "dog"]
+    drawn.assert_volumes(ax, pet_model, ["dog", "animal"])
+    assert list(drawn.bar_ends(ax)) == ["animal", "dog"] and ax.yaxis_inverted()
+
+
+def test_figure4_takes_its_ellipses_from_one_model_and_its_volumes_from_the_other(
+    pet_model, nested_model
+):
+    names = ["cat", "trout", "animal"]
+    drawn.assert_overview(figure4(pet_model, nested_model, names), pet_model, names, nested_model)
 
 
 def test_the_graph_says_when_a_line_skips_a_concept(pet_model, ax):
     assert "dashed" in draw_graph(ax, pet_model, ["dog", "animal"])
+    assert drawn.graph_edges(ax) == {("dog", "animal")} and ax.lines[0].is_dashed()
+    ax.clear()
     assert "dashed" not in draw_graph(ax, pet_model, ["dog", "mammal"])
+    assert drawn.graph_edges(ax) == {("dog", "mammal")} and not ax.lines[0].is_dashed()
 
 
 def test_awkward_names_are_drawn_as_they_are(tmp_path):
@@ -109,6 +136,7 @@ def test_a_second_parent_gets_an_arrow_and_no_line_runs_behind_a_box(ax):
     edges = [("dog", "mammal"), ("dog", "pet"), ("mammal", "animal"), ("pet", "animal")]
     model = doe.train(doe.Hierarchy.from_edges(edges), epochs=1, progress=False)
     assert "An arrow" in draw_graph(ax, model)
+    assert drawn.graph_edges(ax) == set(edges)
     corners = np.array([text.get_position() for text in ax.texts if text.get_text()])
     assert (len(ax.lines), len(ax.texts) - len(corners)) == (3, 1)
     for (_, bottom), (stem, _), (_, top) in (line.get_xydata() for line in ax.lines):
@@ -117,6 +145,7 @@ def test_a_second_parent_gets_an_arrow_and_no_line_runs_behind_a_box(ax):
 
 def test_the_caption_owns_up_to_empty_level_sets(pet_model, ax):
     assert "5 never rise so high" in draw_ellipses(ax, pet_model, log_eta=100)
+    assert {(patch.width, patch.height) for patch in ax.patches} == {(0, 0)}
 
 
 def test_names_in_the_place_of_a_model_are_named(pet_model):
@@ -126,17 +155,29 @@ def test_names_in_the_place_of_a_model_are_named(pet_model):
 
 def test_the_matrix_shows_each_divergence_and_boxes_the_wrong_answers(pet_model, ax):
     assert "Every answer here is right" in draw_matrix(ax, pet_model, ["dog", "mammal"])
-    shown = float(ax.texts[2].get_text())  # the row dog, and the column mammal
-    assert shown == pytest.approx(pet_model.divergence("dog", "mammal"), rel=0.05)
-    credulous = pet_model.with_threshold(1e30)
-    assert "14 answers" in draw_matrix(ax, credulous) and len(ax.patches) == 14
+    drawn.assert_matrix(ax, pet_model, ["dog", "mammal"])
+    assert not ax.patches
+    ax.clear()
+    credulous, pets = pet_model.with_threshold(1e30), pet_model.hierarchy
+    assert "14 answers" in draw_matrix(ax, credulous)
+    drawn.assert_matrix(ax, credulous, pets.names)
+    rows, columns = list(drawn.tick_labels(ax.yaxis)), list(drawn.tick_labels(ax.xaxis))
+    boxed = {(rows[round(box.get_y())], columns[round(box.get_x())]) for box in ax.patches}
+    true = drawn.label_pairs(pets, pets.closure)
+    assert boxed == set(itertools.permutations(pets.names, 2)) - true
 
 
 def test_depths_and_losses_are_the_models(pet_model, ax):
     draw_depths(ax, pet_model)
-    assert ax.lines[0].get_ydata()[0] == pet_model.log_volume("animal")
+    drawn.assert_depths(ax, pet_model, pet_model.names)
+    ax.clear()
     draw_losses(ax, pet_model)
-    np.testing.assert_array_equal(ax.lines[1].get_ydata(), pet_model.losses)
+    drawn.assert_losses(ax, pet_model)
+
+
+def test_phrases_are_at_their_counts_and_variances(word_model, ax):
+    assert "the best 3" in draw_phrases(ax, word_model, top=3)
+    drawn.assert_phrases(ax, doe.text.key_phrases(word_model), best=3)
 
 
 def test_a_large_hierarchy_is_shown_by_a_few_joined_branches(wordnet):
