@@ -1,19 +1,26 @@
 """Unfinished training: the optimiser's whole state after some epoch. It is not a model."""
 
 import hashlib
+import inspect
 import json
 import time
 import warnings
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from doe_np.graph.hierarchy import Hierarchy
 from doe_np.learning.optimizer import Optimizer
 from doe_np.model.archive import as_json, read_arrays
+from doe_np.model.file import plain_settings
+from doe_np.model.hierarchy_settings import is_own
+from doe_np.model.settings import Settings
+from doe_np.support.arrays import Ints
 from doe_np.support.errors import InputError, InputWarning
 from doe_np.support.files import PathLike, check_writable, written_atomically
 
@@ -97,6 +104,33 @@ class Checkpoint:
         if not {"run", "losses"} <= arrays.keys():
             raise InputError(f"{self.path} is not a doe-np checkpoint")
         return arrays
+
+
+def checkpoint_for(
+    path: PathLike,
+    hierarchy: Hierarchy,
+    pairs: Ints,
+    start: Sequence[np.ndarray] | None,
+    settings: Settings,
+    seed: int,
+    resume: bool,
+) -> Checkpoint:
+    """Open the checkpoint of a run. All of these must be the same for it to go on."""
+    run = {
+        "doe-np's version": metadata.version("doe-np"),
+        "seed": seed,
+        "the hierarchy": [len(hierarchy), digest(pairs)],
+        "the starting model": start and digest(*start),
+        **plain_settings(settings),
+    }
+    return Checkpoint(path, run, _own_code(settings), resume)
+
+
+def _own_code(settings: Settings) -> list[str] | None:
+    """Return the source of the user's own pieces, or None if some of it cannot be found."""
+    with suppress(OSError, TypeError):
+        return [inspect.getsource(piece) for piece in settings.values() if is_own(piece)]
+    return None
 
 
 def digest(*arrays: np.ndarray) -> str:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from doe_np.api import adapting
 from doe_np.api.pairs import score_pairs
-from doe_np.api.presets import choose_settings, uses_closure, with_suited_rate
+from doe_np.api.presets import choose_settings, uses_closure
 from doe_np.api.runs import trained_scorer
 from doe_np.data.pairs import Pairs
 from doe_np.graph.hierarchy import Hierarchy
@@ -61,7 +62,7 @@ def _held_out(
     closure = uses_closure(preset, settings, lent)
     train, validation, test = make_split(hierarchy, FROM_CLOSURE if closure else FROM_EDGES, seed)
     if lent is not None and preset is None:
-        chosen = with_suited_rate(lent.but(**settings), settings, len(train))
+        chosen = adapting.lent(lent, adapting.Size(len(hierarchy), len(train)), settings)
     else:
         chosen = choose_settings(preset, len(train), settings, len(hierarchy))
     if chosen.log_eta is not None:

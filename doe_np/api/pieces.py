@@ -13,8 +13,7 @@ from doe_np.learning.adam import Adam
 from doe_np.learning.loop import Ordering, Task
 from doe_np.learning.losses import Loss
 from doe_np.learning.minibatch import Objective
-from doe_np.learning.nested import Nesting
-from doe_np.learning.optimizer import Adagrad, Optimizer, Sgd
+from doe_np.learning.optimizer import Adagrad, Holding, Optimizer, Sgd
 from doe_np.learning.parallel import ParallelOrdering
 from doe_np.learning.parallel_step import can_compose
 from doe_np.learning.sparse_adam import SparseAdam
@@ -29,9 +28,8 @@ FEWEST_TO_COMPOSE, FEWEST_TO_SHARE = 2000, 20_000  # true pairs
 
 
 def make_optimizer(settings: Settings, weights: Floats, pairs: int) -> Optimizer:
-    """It takes `weights` for its own."""
-    is_nested = settings.log_eta is not None
-    steps = settings.epochs * (1 if is_nested else math.ceil(pairs / settings.batch_size))
+    """Return the optimiser that the settings name. It keeps `weights`, and changes them."""
+    steps = settings.epochs * math.ceil(pairs / settings.batch_size)
     last = 0.0 if settings.decay else settings.learning_rate
     rates = np.linspace(settings.learning_rate, last, steps, endpoint=False)
     chosen = _at_hand(settings, "optimizer")
@@ -50,10 +48,8 @@ def make_task(
     optimizer: Optimizer,
     threads: int,
 ) -> Task:
+    """Return the task of ordering `true_pairs`, on threads if that will be quicker."""
     family = family_of(settings)
-    if settings.log_eta is not None:
-        goals = {name: settings[name] for name in ("log_eta", "beta", "gamma", "margin")}
-        return Nesting(family, true_pairs, concept_count, steps=settings.epochs, **goals)
     divergence = divergence_of(settings)
     if is_own(settings.divergence) or is_own(settings.variances):
         divergence = own_pieces.checked_divergence(divergence)
@@ -65,6 +61,8 @@ def make_task(
     # A step that holds someone's own kernel is not cached, and has to be compiled on every run.
     is_cached = not isinstance(settings.divergence, Divergence)
     is_worth_it = is_large or (is_cached and len(true_pairs) >= FEWEST_TO_COMPOSE)
+    if isinstance(optimizer, Holding):  # growing is brief, and may be the first thing to compile
+        optimizer, is_worth_it = optimizer.inner, is_large
     if is_worth_it and can_compose(family, divergence, optimizer):
         return ParallelOrdering(task, threads if is_large else 1)
     return task

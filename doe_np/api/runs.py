@@ -11,8 +11,7 @@ from doe_np.api.checkpoints import Checkpoint
 from doe_np.api.pieces import make_optimizer, make_task
 from doe_np.densities.divergence import Densities
 from doe_np.densities.family import Family, empty_tables
-from doe_np.learning.loop import train_epochs
-from doe_np.learning.nested import MOST_CONCEPTS
+from doe_np.learning.loop import Task, train_epochs
 from doe_np.learning.optimizer import Holding, Optimizer
 from doe_np.learning.own_pieces import Overflowed
 from doe_np.machine.threads import usable
@@ -22,6 +21,7 @@ from doe_np.scoring.scorer import CONCEPTS_AT_ONCE, Scorer
 from doe_np.support.arrays import Floats, Ints
 from doe_np.support.checks import check_takes, whole_number
 from doe_np.support.errors import InputError
+from doe_np.support.files import PathLike
 from doe_np.support.memory import check_memory
 from doe_np.support.progress import progress_bar
 
@@ -46,6 +46,21 @@ class Start(NamedTuple):
     is_held: np.ndarray
 
 
+class Options(NamedTuple):
+    """The arguments of `doe.train` that say how to run, and not what to learn."""
+
+    seed: int
+    threads: int
+    progress: bool
+    on_epoch: Callable[[int, Any], None] | None
+    checkpoint: PathLike | None
+    resume: bool
+
+    @property
+    def label(self) -> str | None:
+        return "training" if self.progress else None
+
+
 def run_epochs(
     settings: Settings,
     true_pairs: Ints,
@@ -57,14 +72,16 @@ def run_epochs(
     known: Ints | None = None,
     start: Start | None = None,
     checkpoint: Checkpoint | None = None,
+    task: Task | None = None,
 ) -> Iterator[Epoch]:
     """Train, and yield after each epoch. With a `label`, show a bar on standard error.
 
-    `known` is what the sampler takes to be true, if that is more than `true_pairs`.
+    `known` is what the sampler takes to be true, if that is more than `true_pairs`. The `task` is
+    to put those in order, unless another is given.
     """
     seed, threads, family = whole_number("seed", seed, 0), usable(threads), family_of(settings)
     _check_sizes(settings)
-    _check_memory(settings, family, concept_count, len(true_pairs))
+    check_fits_in_memory(settings, concept_count, len(true_pairs))
     weights = family.initial_weights(concept_count, settings.beta, np.random.default_rng([seed, 0]))
     if start:
         weights[start.concepts] = start.weights
@@ -74,8 +91,9 @@ def run_epochs(
     losses = checkpoint.restore(optimizer) if checkpoint else []
     if checkpoint and losses and label:
         print(f"Going on from epoch {len(losses):,}, in {checkpoint.path}", file=sys.stderr)
-    known = true_pairs if known is None else known
-    task = make_task(settings, true_pairs, known, concept_count, optimizer, threads)
+    if task is None:
+        known = true_pairs if known is None else known
+        task = make_task(settings, true_pairs, known, concept_count, optimizer, threads)
 
     def densities() -> Densities:
         try:
@@ -137,18 +155,22 @@ def _check_sizes(settings: Settings) -> None:
             raise InputError(f"{name} must lie within 1e30 of 0, for float32; got {settings[name]}")
 
 
-def _check_memory(settings: Settings, family: Family, concept_count: int, pairs: int) -> None:
+def check_fits_in_memory(
+    settings: Settings, concept_count: int, pairs: int, in_a_batch: float | None = None
+) -> None:
+    """Refuse a run that is too large. `in_a_batch` counts true and false pairs."""
+    family = family_of(settings)
     tables, derived = sum(family.tables.values()), sum(family.derived.values())
-    mix = settings.negatives if isinstance(settings.negatives, dict) else DEFAULTS.negatives
-    in_a_batch = min(settings.batch_size, pairs) * (1 + sum(mix.values()))
-    if settings.log_eta is not None:
-        in_a_batch = min(concept_count, MOST_CONCEPTS) ** 2
+    if in_a_batch is None:
+        mix = settings.negatives if isinstance(settings.negatives, dict) else DEFAULTS.negatives
+        in_a_batch = min(settings.batch_size, pairs) * (1 + sum(mix.values()))
     # Each pair has two slots. Each concept that they mention has its weights and tables twice over.
     mentioned = min(2 * in_a_batch, concept_count)
     numbers = 2 * in_a_batch * tables + 2 * mentioned * (family.width + tables + derived)
     numbers += concept_count * (NUMBERS_FOR_A_WEIGHT * family.width + tables)
     advice = "try a smaller dim, or a part of the hierarchy"
-    advice += ", or variances='low-rank'" * (settings.variances == "full")
+    if settings.variances == "full":
+        advice += ", or variances='low-rank'"
     check_memory(4 * numbers + BYTES_FOR_A_PAIR * pairs, "training", advice)
 
 

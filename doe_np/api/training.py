@@ -1,35 +1,31 @@
-"""`doe.train`: names, presets, checkpoints and a threshold around the training loop."""
+"""`doe.train`: a hierarchy -> true pairs -> settings -> the loop -> a threshold -> a model."""
 
-import inspect
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import metadata
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from doe_np.api.checkpoints import Checkpoint, digest
-from doe_np.api.growing import grow
-from doe_np.api.nesting import constructed, constructed_if_stuck
-from doe_np.api.presets import choose_settings, uses_closure
-from doe_np.api.runs import Start, check_on_epoch, run_epochs
+from doe_np.api.checkpoints import checkpoint_for
+from doe_np.api.growing import plan_growth
+from doe_np.api.nesting import nested_model
+from doe_np.api.plans import Plan, plan_afresh
+from doe_np.api.runs import Options, check_on_epoch, run_epochs
 from doe_np.densities.divergence import Densities
 from doe_np.graph.hierarchy import Hierarchy
-from doe_np.graph.training_pairs import checked_hierarchy, true_pairs
-from doe_np.learning.nested import MOST_CONCEPTS
+from doe_np.graph.training_pairs import true_pairs
 from doe_np.machine.threads import usable
-from doe_np.model.decisions import decision_for
-from doe_np.model.file import plain_settings
-from doe_np.model.hierarchy_settings import is_own
+from doe_np.model.decisions import Threshold
+from doe_np.model.hierarchy_settings import Keywords
 from doe_np.model.model import Model
-from doe_np.model.origins import origin_of
-from doe_np.model.settings import Settings, scorer_of
+from doe_np.model.settings import scorer_of
 from doe_np.scoring.thresholds import threshold_over_all_pairs
-from doe_np.support.arrays import Ints
 from doe_np.support.checks import truth_value, whole_number
 from doe_np.support.errors import InputError
 from doe_np.support.files import PathLike
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 def train(
@@ -45,7 +41,7 @@ def train(
     resume: bool = False,
     init_from: Model | None = None,
     replace: bool | None = None,
-    **settings: Any,
+    **settings: "Unpack[Keywords]",
 ) -> Model:
     """Learn a Gaussian for each concept, from every true pair.
 
@@ -64,82 +60,58 @@ def train(
     """
     progress, seed = truth_value("progress", progress), whole_number("seed", seed, least=0)
     report = progress if report is None else truth_value("report", report)
-    threads = usable(threads)
     check_on_epoch(on_epoch)
+    if truth_value("resume", resume) and checkpoint is None:
+        raise InputError("resume needs a checkpoint")
     if replace is not None and init_from is None:
         raise InputError("replace (--replace, --add) has an effect only with init_from")
-    growth = None if init_from is None else grow(init_from, checked_hierarchy(hierarchy), replace)
-    hierarchy = growth.hierarchy if growth else hierarchy
-    closure = uses_closure(preset, settings, growth.old.settings if growth else None)
-    pairs = true_pairs(hierarchy, closure)
-    if growth:
-        chosen, start = growth.settings(preset, len(pairs), settings), growth.start(closure)
-    else:
-        chosen, start = choose_settings(preset, len(pairs), settings, len(hierarchy)), None
-    is_nested = chosen.log_eta is not None
-    if is_nested and not closure:
-        raise InputError("the nested preset needs the closure, because containment is transitive")
-    if truth_value("resume", resume) and (checkpoint is None or is_nested):
-        raise InputError("resume needs a checkpoint; the nested preset is quick, and makes none")
-    saver = None
-    if checkpoint is not None and not is_nested:
-        run = _run(hierarchy, pairs, chosen, seed, start)
-        saver = Checkpoint(checkpoint, run, _own_code(chosen), resume)
+    options = Options(seed, usable(threads), progress, on_epoch, checkpoint, resume)
 
-    def model_of(densities: Densities, losses: list[float]) -> Model:
-        threshold = None
-        if growth and start:
-            densities = growth.with_old_densities(densities, start.is_held)
-            threshold = growth.old.threshold  # another would change the old concepts' answers
-        if threshold is None and not is_nested:
-            scorer, rng = scorer_of(chosen, densities), np.random.default_rng(seed)
-            threshold = threshold_over_all_pairs(scorer, pairs, rng, threads)
-        decision, origin = decision_for(chosen, threshold), origin_of(chosen, densities, losses)
-        return Model(hierarchy, chosen, densities, decision, np.array(losses), origin)
-
-    losses: list[float] = []
-    if is_nested and len(hierarchy) > MOST_CONCEPTS:
-        densities = constructed(hierarchy, chosen, seed, progress)
+    if init_from is not None:
+        model = _learn(plan_growth(init_from, hierarchy, replace, preset, settings), options)
+    elif preset == "nested":
+        model = nested_model(hierarchy, settings, options)
     else:
-        for epoch in run_epochs(
-            growth.aimed(chosen) if growth else chosen,
-            pairs,
-            len(hierarchy),
-            seed=seed,
-            threads=threads,
-            label="training" if progress else None,
-            start=start,
-            checkpoint=saver,
-        ):
-            if on_epoch is not None:
-                on_epoch(epoch.number, model_of(epoch.densities(), epoch.losses))
-        densities, losses = epoch.densities(), epoch.losses
-        del epoch  # which holds Adam's state, three times the size of the model
-        if is_nested and (exact := constructed_if_stuck(densities, hierarchy, chosen, seed)):
-            densities, losses = exact, []
-    model = model_of(densities, losses)
-    if saver:
-        saver.mark_finished()
+        model = _learn(plan_afresh(hierarchy, preset, settings), options)
     if report:
         print(model.report(threads=threads, progress=progress), file=sys.stderr)
     return model
 
 
-def _run(
-    hierarchy: Hierarchy, pairs: Ints, settings: Settings, seed: int, start: Start | None
-) -> dict[str, Any]:
-    """All that must be the same for a checkpoint to be resumed."""
-    return {
-        "doe-np's version": metadata.version("doe-np"),
-        "seed": seed,
-        "the hierarchy": [len(hierarchy), digest(pairs)],
-        "the starting model": start and digest(*start),
-        **plain_settings(settings),
-    }
+def _learn(plan: Plan, options: Options) -> Model:
+    """Run the loop, and make a model of where it ends."""
+    checkpoint = None
+    if options.checkpoint is not None:
+        arrays = plan.hierarchy, plan.true_pairs, plan.start
+        checkpoint = checkpoint_for(
+            options.checkpoint, *arrays, plan.settings, options.seed, options.resume
+        )
+    for epoch in run_epochs(
+        plan.loop_settings,
+        plan.true_pairs,
+        plan.concept_count,
+        known=plan.known,
+        start=plan.start,
+        seed=options.seed,
+        threads=options.threads,
+        label=options.label,
+        checkpoint=checkpoint,
+    ):
+        if options.on_epoch is not None:
+            options.on_epoch(epoch.number, _model(plan, epoch.densities(), epoch.losses, options))
+    densities, losses = epoch.densities(), epoch.losses
+    del epoch  # which holds Adam's state, three times the size of the model
+    model = _model(plan, densities, losses, options)
+    if checkpoint:
+        checkpoint.mark_finished()
+    return model
 
 
-def _own_code(settings: Settings) -> list[str] | None:
-    """Return the source of the user's own pieces, or None if some of it cannot be found."""
-    with suppress(OSError, TypeError):
-        return [inspect.getsource(piece) for piece in settings.values() if is_own(piece)]
-    return None
+def _model(plan: Plan, densities: Densities, losses: list[float], options: Options) -> Model:
+    """Give the densities their names, and a threshold."""
+    densities, threshold = plan.completed(densities), plan.threshold
+    if threshold is None:
+        scorer, rng = scorer_of(plan.settings, densities), np.random.default_rng(options.seed)
+        pairs = true_pairs(plan.hierarchy, plan.settings.closure)
+        threshold = threshold_over_all_pairs(scorer, pairs, rng, options.threads)
+    return Model(plan.hierarchy, plan.settings, densities, Threshold(threshold), np.array(losses))

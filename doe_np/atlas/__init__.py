@@ -1,4 +1,7 @@
-"""Ellipses that nest, for a hierarchy of any size. They are constructed, and nothing is trained.
+"""Ellipses that nest, for the `nested` preset.
+
+A small hierarchy's are trained, by trained.py and trained_tilted.py. A larger one's are
+constructed:
 
     plan.py       which parent each concept is drawn in, and which second parents can be kept
     likeness.py   which siblings go side by side

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from doe_np.api.presets import NARROW_START, choose_settings
+from doe_np.api.adapting import NARROW_START
+from doe_np.api.presets import choose_settings
 from doe_np.experiments import link_prediction, reconstruction
 from doe_np.experiments.report import Measured, Report, percent
 from doe_np.experiments.sweep import Sweep

@@ -48,6 +48,8 @@ def _mistyped_parents(old: Hierarchy, source: Hierarchy, is_new: np.ndarray) -> 
     """Return a line for each new root that may stand for an old concept."""
     children, parents = source.edges.T
     roots = [source.names[root] for root in np.setdiff1d(parents, children) if is_new[root]]
+    if not roots:
+        return ""
     by_label = defaultdict(list)
     for name, label in zip(old.names, old.naming.labels, strict=True):
         by_label[label.casefold()].append(name)

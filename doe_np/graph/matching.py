@@ -64,9 +64,11 @@ def _match_exactly(old: Hierarchy, source: Hierarchy) -> Ints:
 def _match_by_label(old: Hierarchy, source: Hierarchy, matches: Ints, may_move: bool) -> None:
     """Fill in `matches` where two concepts have one label, and no id or path tells them apart."""
     old_labels, labels = old.naming.labels, source.naming.labels
+    wanted = {_key(part) for label in labels for part in (label, label.rpartition(" > ")[2])}
     by_label = defaultdict(list)
-    for concept, label in enumerate(old_labels):
-        by_label[_key(label)].append(concept)
+    for concept, key in enumerate(map(_key, old_labels)):
+        if key in wanted:
+            by_label[key].append(concept)
     uses, taken = Counter(labels), set(matches.tolist())
     identities = [(old.naming.aliases_of(k), source.naming.aliases_of(k)) for k in IDENTITIES]
     identities = identities[:1] if may_move else identities

@@ -22,10 +22,11 @@ def merged(old: Hierarchy, source: Hierarchy, replace: bool | None) -> tuple[Hie
     With `replace`, it has only the concepts and edges of `source`. Otherwise it has both's.
     """
     source = source if replace else with_whole_paths(old, source)
-    if replace is None:
-        moved = match_concepts(old, source, may_move=True)
-        refuse_if_unclear(old, source, moved, _lacking(old, source, moved))
     matches = match_concepts(old, source, may_move=bool(replace))
+    if replace is None:
+        has_paths = "path" in source.naming.aliases  # without them, nothing can seem to move
+        moved = match_concepts(old, source, may_move=True) if has_paths else matches
+        refuse_if_unclear(old, source, moved, _lacking(old, source, moved))
     refuse_if_unrelated(old, source, matches)
     lacking = _lacking(old, source, matches)
 
@@ -62,10 +63,11 @@ def _described(
     old: Hierarchy, source: Hierarchy, in_old: Ints, in_source: Ints
 ) -> tuple[list[str], dict[str, list[str]], dict[str, str]]:
     """Return names, aliases and definitions: the source's where it has them, or else the old."""
+    count = len(old)
 
     def combined(old_texts: list[str], new_texts: list[str]) -> list[str]:
         return [
-            (new_texts[new] if new != ABSENT else "") or (old_texts[was] if was < len(old) else "")
+            (new_texts[new] if new != ABSENT else "") or (old_texts[was] if was < count else "")
             for was, new in zip(in_old.tolist(), in_source.tolist(), strict=True)
         ]
 

@@ -13,6 +13,7 @@ steps equal to loop.py's.
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -20,8 +21,8 @@ from numpy.random import Generator
 from doe_np.densities.divergence import Divergence
 from doe_np.learning import parallel_step
 from doe_np.learning.loop import Ordering
+from doe_np.learning.optimizer import Holding
 from doe_np.learning.own_pieces import CheckedDivergence
-from doe_np.learning.sparse_adam import SparseAdam
 from doe_np.learning.workspace import Chunk, Scores, Workspace
 from doe_np.machine.compiler import kernel
 from doe_np.machine.team import Team
@@ -50,7 +51,11 @@ class ParallelOrdering:
                 yield chunk, helpers
                 chunk = upcoming.result() if upcoming else next(chunks, None)
 
-    def learn(self, batch: tuple[Chunk, ThreadPoolExecutor], optimizer: SparseAdam) -> float:
+    def learn(self, batch: tuple[Chunk, ThreadPoolExecutor], optimizer: Any) -> float:
+        """`optimizer` is a SparseAdam, or a Holding around one."""
+        is_held = np.empty(0, bool)
+        if isinstance(optimizer, Holding):
+            optimizer, is_held = optimizer.inner, optimizer.is_held
         (chunk, helpers), (family, divergence, loss) = batch, self.plain.objective
         if self._workspace is None or not self._workspace.fits(chunk.cuts):
             self._workspace = Workspace(family, chunk.cuts, self.threads)
@@ -59,7 +64,7 @@ class ParallelOrdering:
         scores = Scores(divergences, upstream, np.zeros((batches, parts)))
         choice = parallel_step.loss_choice(loss, divergence)
         work, bound = parallel_step.compose(family, divergence, optimizer)
-        common = (optimizer.t, chunk, choice, bound, scores, found)
+        common = (optimizer.t, chunk, choice, bound, is_held, scores, found)
         arguments = [(*common, scratch) for scratch in self._workspace.scratches]
         with Team(work, parts, arguments, helpers) as team:
             if choice.kind == parallel_step.IN_PYTHON:

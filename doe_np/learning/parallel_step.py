@@ -110,6 +110,7 @@ def _joined(kernels: Pieces, batch_type: Any, is_checked: bool) -> Callable[...,
         chunk: Chunk,
         loss: LossChoice,
         bound: Pieces,
+        is_held: np.ndarray,
         scores: Scores,
         found: PartGradients,
         own: Scratch,
@@ -121,7 +122,7 @@ def _joined(kernels: Pieces, batch_type: Any, is_checked: bool) -> Callable[...,
             number, first_stage = divmod(job, loss.jobs_per_batch)
             t, cuts = first_t + number, chunk.cuts[number]
             if first_stage == loss.jobs_per_batch - 1:
-                count = _add_up(found, cuts.shape[1] - 1, part, own)
+                count = _add_up(found, cuts.shape[1] - 1, part, is_held, own)
                 step(*bound.step, t, own.concepts[:count], own.weights[:count])
                 mark_done(shift)
                 continue
@@ -190,23 +191,24 @@ def _take_loss(loss: LossChoice, divergences: Floats, source: Ints) -> tuple[flo
 
 
 @kernel
-def _add_up(found: PartGradients, parts: int, owner: int, own: Scratch) -> int:
+def _add_up(found: PartGradients, parts: int, owner: int, is_held: np.ndarray, own: Scratch) -> int:
     """Write the concepts that `owner` was first to move into own.concepts, and return their count.
 
     Their total gradients go into own.weights. Most concepts are moved by one part alone, and so
-    never leave the cache that they are in.
+    never leave the cache that they are in. `is_held` is empty, or marks concepts to leave out.
     """
     places, mentions, concepts, renumbered = own.places, own.mentions, own.concepts, own.renumbered
     most_concepts, totals = found.gradients.shape[1], own.weights
-    size = start = 0
+    size = start = end = 0
     for part in range(parts):
         start = size if part == owner else start
         for c in range(found.concepts[part, 0]):
             places[size], mentions[size] = part * most_concepts + c, found.concepts[part, 1 + c]
-            size += 1
+            size += len(is_held) == 0 or not is_held[mentions[size]]
+        end = size if part == owner else end
     # Concepts are numbered as they first appear, so the owner's are those from first to last.
     group(mentions[:size], concepts, renumbered)
-    end, first, last = start + found.concepts[owner, 0], 0, 0
+    first = last = 0
     for m in range(end):
         last = max(last, renumbered[m] + 1)
         first = last if m < start else first

@@ -4,9 +4,12 @@ gamma and margin are in the units of the divergence: nats, for KL. A model that 
 setting existed gets its default, so a new setting's default must be how things were without it.
 """
 
+# ruff: noqa: RUF009  (`setting` returns a dataclass field, and not a shared default)
+
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from doe_np.densities.divergence import Divergence
 from doe_np.densities.families import FAMILIES
@@ -14,7 +17,7 @@ from doe_np.densities.named import DIVERGENCES
 from doe_np.graph.false_pairs import FalsePairs
 from doe_np.learning.losses import order_loss, two_sided_loss
 from doe_np.learning.more_losses import ranking_loss, ratio_loss
-from doe_np.model.settings import Schema, Setting, Settings
+from doe_np.model.settings import Settings, setting
 from doe_np.support.checks import one_of, real_number, truth_value, whole_number
 from doe_np.support.errors import InputError
 
@@ -116,25 +119,57 @@ def _check_family(settings: Settings) -> None:
 
 
 _COUNT, _POSITIVE = partial(whole_number, least=1), partial(real_number, above=0)
-_SETTINGS = {
-    "closure": Setting(True, truth_value),  # whether implied pairs are true, or the edges alone
-    "dim": Setting(50, _COUNT),
-    "divergence": Setting("kl", partial(_named_or_own, tuple(DIVERGENCES))),
-    "alpha": Setting(None, _number_or_none),  # for "renyi"
-    "log_eta": Setting(None, _number_or_none),  # for "encapsulation"
-    "unit_means": Setting(True, truth_value),
-    "variances": Setting("diagonal", _family_or_own),
-    "rank": Setting(None, _count_or_none),  # for "low-rank"
-    "beta": Setting(1e-3, _POSITIVE),  # every variance starts at this
-    "loss": Setting("two-sided", partial(_named_or_own, tuple(LOSSES))),
-    "gamma": Setting(150.0, real_number),
-    "margin": Setting(200.0, _POSITIVE),
-    "negatives": Setting(HARD_MIX, _mix_or_own),  # the false pairs
-    "filter_negatives": Setting(True, truth_value),
-    "epochs": Setting(20, _COUNT),
-    "batch_size": Setting(500, _COUNT),
-    "optimizer": Setting("adam", partial(_named_or_own, OPTIMIZERS)),
-    "learning_rate": Setting(0.03, _POSITIVE),
-    "decay": Setting(True, truth_value),  # whether the rate falls in a straight line to 0
-}
-DEFAULTS = Settings(Schema(_SETTINGS, _check_together))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HierarchySettings(Settings):
+    closure: bool = setting(True, truth_value)  # are implied pairs true, or the edges alone?
+    dim: int = setting(50, _COUNT)
+    divergence: Any = setting("kl", partial(_named_or_own, tuple(DIVERGENCES)))
+    alpha: Any = setting(None, _number_or_none)  # for "renyi"
+    log_eta: Any = setting(None, _number_or_none)  # for "encapsulation"
+    unit_means: bool = setting(True, truth_value)
+    variances: Any = setting("diagonal", _family_or_own)
+    rank: Any = setting(None, _count_or_none)  # for "low-rank"
+    beta: float = setting(1e-3, _POSITIVE)  # every variance starts at this
+    loss: Any = setting("two-sided", partial(_named_or_own, tuple(LOSSES)))
+    gamma: float = setting(150.0, real_number)
+    margin: float = setting(200.0, _POSITIVE)
+    negatives: Any = setting(HARD_MIX, _mix_or_own)  # the false pairs
+    filter_negatives: bool = setting(True, truth_value)
+    epochs: int = setting(20, _COUNT)
+    batch_size: int = setting(500, _COUNT)
+    optimizer: Any = setting("adam", partial(_named_or_own, OPTIMIZERS))
+    learning_rate: float = setting(0.03, _POSITIVE)
+    decay: bool = setting(True, truth_value)  # whether the rate falls in a straight line to 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_together(self)
+
+
+class Keywords(TypedDict, total=False):
+    """The same names, as keywords of `doe.train`, for editors and type checkers."""
+
+    closure: bool
+    dim: int
+    divergence: str | Divergence
+    alpha: float | None
+    log_eta: float | None
+    unit_means: bool
+    variances: str | type
+    rank: int | None
+    beta: float
+    loss: str | Callable[..., Any]
+    gamma: float
+    margin: float
+    negatives: Mapping[str, float] | Callable[..., Any]
+    filter_negatives: bool
+    epochs: int
+    batch_size: int
+    optimizer: str | Callable[..., Any]
+    learning_rate: float
+    decay: bool
+
+
+DEFAULTS = HierarchySettings()

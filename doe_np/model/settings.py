@@ -1,10 +1,11 @@
-"""What a model was trained with: one read-only mapping, in which every value has been checked.
+"""What a model was trained with: a frozen dataclass that is also a mapping, every value checked.
 
 hierarchy_settings.py and text_settings.py list the settings that there are.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar
 
 from doe_np.densities.divergence import Densities, Divergence
 from doe_np.densities.families import FAMILIES
@@ -13,50 +14,49 @@ from doe_np.densities.own_family import OwnFamily
 from doe_np.scoring.scorer import Scorer
 from doe_np.support.checks import one_of
 
-
-class Setting(NamedTuple):
-    default: Any
-    check: Callable[[str, Any], Any]  # check(name, value) gives a plain value, or refuses it
+SomeSettings = TypeVar("SomeSettings", bound="Settings")
 
 
-class Schema(NamedTuple):
-    settings: dict[str, Setting]
-    check_together: Callable[["Settings"], None]
+def setting(default: Any, check: Callable[[str, Any], Any]) -> Any:
+    """Declare a field. `check(name, value)` returns a plain value, or raises InputError."""
+    return field(default_factory=lambda: default, metadata={"check": check})
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Settings(Mapping[str, Any]):
     """Read one as `settings.dim` or `settings["dim"]`, and pass them on as `**settings`."""
 
-    __slots__ = ("_schema", "_values")
+    def __post_init__(self) -> None:
+        vars(self).update(self.checked(vars(self)))
 
-    def __init__(self, schema: Schema, /, **values: Any) -> None:
-        for name in values:
-            one_of("setting", name, list(schema.settings))
-        self._schema = schema
-        self._values = {
-            name: check(name, values.get(name, default))
-            for name, (default, check) in schema.settings.items()
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Check each of some values by itself, and return them in their plain forms."""
+        checks = {each.name: each.metadata["check"] for each in fields(cls)}
+        return {
+            name: checks[one_of("setting", name, list(checks))](name, value)
+            for name, value in values.items()
         }
-        schema.check_together(self)
 
-    def but(self, /, **changes: Any) -> "Settings":
-        """These settings with some changed."""
-        return Settings(self._schema, **self._values | changes)
+    def but(self: SomeSettings, /, **changes: Any) -> SomeSettings:
+        """Return these settings with some changed."""
+        return replace(self, **self.checked(changes))
 
     def __getitem__(self, name: str) -> Any:
-        value = self._values[name]
-        return dict(value) if isinstance(value, dict) else value  # so that ours cannot be changed
+        if name not in vars(self):
+            raise KeyError(name)
+        return getattr(self, name)
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._values:
-            raise AttributeError(f"there is no setting {name!r}")
-        return self[name]
+    def __getattribute__(self, name: str) -> Any:
+        """Hand out a copy of a setting that is a dict, so that it too is frozen."""
+        value = super().__getattribute__(name)
+        return dict(value) if isinstance(value, dict) and name != "__dict__" else value
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
+        return iter(vars(self))
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(vars(self))
 
     def __repr__(self) -> str:
         return f"Settings({', '.join(f'{name}={value!r}' for name, value in self.items())})"

@@ -1,8 +1,12 @@
+from collections import namedtuple
+
 import numpy as np
 import pytest
 
 import doe_np as doe
-from doe_np.api.growing import grow
+from doe_np.api import growing
+from doe_np.graph import neighbourhoods
+from doe_np.graph.merging import merged
 
 pytestmark = pytest.mark.filterwarnings("ignore::doe_np.InputWarning")
 
@@ -55,6 +59,13 @@ def test_what_cannot_be_added_to_is_refused(pets, pet_model, nested_model):
             doe.train(hierarchy, **options)
 
 
+Grown = namedtuple("Grown", "hierarchy old_concepts")
+
+
+def grow(old, source, replace=None):
+    return Grown(*merged(old.hierarchy, source, replace))
+
+
 def grown_from(old, text, tmp_path):
     """The edges that a file adds, by name."""
     (path := tmp_path / "review.csv").write_text(text)
@@ -93,7 +104,7 @@ def test_a_parent_may_be_given_by_the_path_that_a_review_shows(pet_model, tmp_pa
 def test_a_mistyped_parent_stops_and_a_missing_one_is_pointed_out(pet_model, tmp_path):
     with pytest.raises(doe.InputError, match=r"--add.*\n.*'MAMAL'.* mean 'mammal'"):
         grown_from(pet_model, "name,parent,accept\npug,dog,yes\nbat,MAMAL,yes\n", tmp_path)
-    assert "MAMAL" in grow(pet_model, doe.read_hierarchy(tmp_path / "review.csv"), False)[1].names
+    assert "MAMAL" in grow(pet_model, doe.read_hierarchy(tmp_path / "review.csv"), False)[0].names
     with pytest.warns(doe.InputWarning, match="each added as a root: 1, such as 'plant'"):
         grown_from(pet_model, "name,parent,accept\npug,dog,yes\noak,plant,yes\n", tmp_path)
     with pytest.raises(doe.InputError, match=r"in common\n.*'Mammal'.* mean 'mammal'"):
@@ -198,3 +209,40 @@ def test_an_outline_grows_by_a_branch_and_is_rearranged_only_when_that_is_asked_
     assert grown.hierarchy.names == moved.names and (grown.old_concepts >= 0).sum() == 5
     whole = grow(old, outline("Women\n Shoes\n  Heels"), replace=False).hierarchy
     assert whole.concept("Shop > Women > Shoes") != whole.concept("Shop > Men > Shoes")
+
+
+def named_pairs(hierarchy, closure):
+    pairs = hierarchy.closure if closure else hierarchy.edges
+    return {(hierarchy.names[f], hierarchy.names[g]) for f, g in pairs.tolist()}
+
+
+@pytest.mark.parametrize("closure", [True, False])
+def test_the_concepts_that_move_are_those_that_comparing_every_pair_finds(closure, rng):
+    for _ in range(100):
+        edges = [(f"c{f}", f"c{g}") for f in range(1, 14) for g in rng.integers(f, size=2)]
+        old, new = (
+            doe.Hierarchy.from_edges([e for e in edges if rng.random() < 0.8], parent_first=False)
+            for _ in range(2)
+        )
+        shared = {*old.names} & {*new.names}
+        differing = named_pairs(old, closure) ^ named_pairs(new, closure)
+        expected = {name for pair in differing if {*pair} <= shared for name in pair}
+        old_concepts = np.array([old.concept(n) if n in shared else -1 for n in new.names])
+        found = neighbourhoods.changed_concepts(old, new, old_concepts, closure)
+        assert {old.names[concept] for concept in found} == expected
+
+
+def test_a_large_model_grows_in_the_neighbourhood_of_what_is_new(wordnet, monkeypatch):
+    monkeypatch.setattr(growing, "LARGE", 100)
+    monkeypatch.setattr(neighbourhoods, "STRANGERS", 30)
+    old = doe.train(wordnet.subtree("mammal.n.01"), progress=False)
+    more = [("pugling", "pug.n.01"), ("lapdog", "dog.n.01"), ("pug.n.01", "lapdog")]
+    more = doe.Hierarchy.from_edges([*more, ("moggy", "cat.n.01")], parent_first=False)
+    plan = growing.plan_growth(old, more, None, None, {})
+    assert plan.concept_count < len(old.names) / 2 and "closure" not in vars(plan.hierarchy)
+    grown = doe.train(more, init_from=old, progress=False)
+    np.testing.assert_array_equal(grown.means[: len(old.names)], old.means)
+    true = named_pairs(grown.hierarchy, closure=True)
+    for name in ("pugling", "lapdog", "moggy"):
+        assert {*grown.ancestors(name)} == {g for f, g in true if f == name}
+        assert {*grown.descendants(name)} == {f for f, g in true if g == name}

@@ -8,6 +8,8 @@ import pytest
 from scipy import linalg, optimize, stats
 
 import doe_np as doe
+from doe_np.atlas.trained import shape_loss
+from doe_np.atlas.trained_tilted import on_own_axes, tilted_clearance
 from doe_np.densities.diagonal import Diagonal
 from doe_np.densities.tilted.base import LEAN_RATE
 from doe_np.densities.tilted.full import Full
@@ -15,8 +17,6 @@ from doe_np.densities.tilted.low_rank import LowRank
 from doe_np.learning.gradcheck import central_differences, examine
 from doe_np.learning.minibatch import Objective, loss_and_gradient
 from doe_np.learning.more_losses import ratio_loss
-from doe_np.learning.nested import shape_loss
-from doe_np.learning.nested_tilted import on_own_axes, tilted_clearance
 
 FAMILIES = {
     "full": lambda dim, unit_means=False: Full(dim, unit_means),

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+from doe_np.atlas.trained import shape_loss
 from doe_np.densities.elk import ELK
 from doe_np.densities.families import FAMILIES
 from doe_np.densities.kl import KL
@@ -14,7 +15,6 @@ from doe_np.learning.gradcheck import central_differences
 from doe_np.learning.losses import order_loss, two_sided_loss
 from doe_np.learning.minibatch import Objective, loss_and_gradient
 from doe_np.learning.more_losses import ranking_loss, ratio_loss
-from doe_np.learning.nested import shape_loss
 from doe_np.machine.grouping import distinct
 
 EVERY_FAMILY = pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from doe_np.learning.loop import Ordering
 from doe_np.learning.losses import order_loss, two_sided_loss
 from doe_np.learning.minibatch import Objective
 from doe_np.learning.more_losses import ranking_loss, ratio_loss
+from doe_np.learning.optimizer import Holding
 from doe_np.learning.parallel import ParallelOrdering
 from doe_np.learning.sparse_adam import SparseAdam
 
@@ -60,6 +61,20 @@ def test_the_same_batches_give_the_weights_of_the_plain_loop_and_the_textbooks_a
         assert shared.learn(batch, sparse) == pytest.approx(expected, rel=1e-5)
     assert sparse.t == textbook.t and np.abs(textbook.weights - weights).mean() > 0.005
     np.testing.assert_allclose(sparse.read(everyone), textbook.weights, atol=1e-4)
+
+
+def test_held_concepts_stay_and_the_rest_move_as_in_the_plain_loop(task, rng):
+    plain = task(two_sided_loss, 350)
+    everyone, rates = np.arange(plain.true_pairs.max() + 1), np.full(50, 0.01)
+    weights, is_held = plain.objective.family.initial_weights(len(everyone), 0.1, rng), everyone % 2
+    sparse, textbook = (Holding(k(weights.copy(), rates), is_held > 0) for k in (SparseAdam, Adam))
+    shared = ParallelOrdering(plain, threads=2)
+    for batch in shared.batches(rng):
+        shared.learn(batch, sparse)
+        for each in batches_of(batch[0]):
+            plain.learn(each, textbook)
+    np.testing.assert_array_equal((sparse.read(everyone) == weights).all(axis=1), is_held > 0)
+    np.testing.assert_allclose(sparse.read(everyone), textbook.read(everyone), atol=1e-4)
 
 
 @pytest.mark.parametrize("batch_size", [1, 7, 700, 9000])

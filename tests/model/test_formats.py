@@ -2,6 +2,7 @@
 
 import json
 import runpy
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,8 @@ import pytest
 
 import doe_np as doe
 from doe_np.model import file, formats
-from doe_np.model.hierarchy_settings import DEFAULTS
-from doe_np.model.settings import Schema, Setting, Settings
+from doe_np.model.hierarchy_settings import HierarchySettings
+from doe_np.model.settings import setting
 from doe_np.support.checks import real_number
 
 HERE = Path(__file__).parent
@@ -60,9 +61,11 @@ def test_format_1_is_saved_again_whole_in_the_newest_format(kind, tmp_path):
 def test_a_new_setting_stops_no_file_from_opening_and_is_saved_once_it_is_used(
     monkeypatch, tmp_path
 ):
-    schema = DEFAULTS._schema
-    more = Schema(schema.settings | {"warmth": Setting(1.0, real_number)}, schema.check_together)
-    monkeypatch.setattr(file, "DEFAULTS", Settings(more))
+    @dataclass(frozen=True, eq=False, repr=False)
+    class Later(HierarchySettings):
+        warmth: float = setting(1.0, real_number)
+
+    monkeypatch.setattr(file, "DEFAULTS", Later())
     model = opened("ids")
     assert model.settings.warmth == 1
     parts = (model.hierarchy, model.settings.but(warmth=2), model.densities, 0.0, model.losses)

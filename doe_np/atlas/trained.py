@@ -1,6 +1,6 @@
 """Training on Eq. 2 itself, so that in a picture "inside" means "is a" and nothing else.
 
-Every step takes all pairs, so this is for small hierarchies, and ../atlas/ constructs larger ones.
+Every step takes all pairs, so this is for small hierarchies, and layout.py constructs larger ones.
 It adds up three losses:
 
     nesting   log_reach is below gamma for true pairs, and above gamma + margin for the rest
@@ -8,7 +8,7 @@ It adds up three losses:
     shape     a level set stays round, and no larger than it has to be
 
 Nesting alone is content with slivers that cross one another, which is correct and unreadable.
-nested_tilted.py has the last two for ellipses that can tilt.
+trained_tilted.py has the last two for ellipses that can tilt.
 """
 
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from functools import partial
 
 import numpy as np
 
+from doe_np.atlas.trained_tilted import on_own_axes, tilted_clearance
 from doe_np.densities.diagonal import Diagonal
 from doe_np.densities.divergence import Batch, Divergence, Terms
 from doe_np.densities.family import Family
@@ -24,7 +25,6 @@ from doe_np.densities.tilted.base import Tilted
 from doe_np.graph.walks import truth_table
 from doe_np.learning.losses import two_sided_loss
 from doe_np.learning.minibatch import Objective, loss_and_gradient
-from doe_np.learning.nested_tilted import on_own_axes, tilted_clearance
 from doe_np.learning.optimizer import Optimizer
 from doe_np.machine.compiler import kernel
 from doe_np.support.arrays import Floats, Ints
