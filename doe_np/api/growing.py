@@ -32,7 +32,8 @@ from doe_np.support.errors import InputError, InputWarning
 
 FIXED = ("dim", "divergence", "alpha", "log_eta", "unit_means", "variances", "rank")
 LARGE = 5000  # concepts. With fewer, the neighbourhood would be much of the whole
-STEPS_IN_AN_EPOCH = 15  # at the least, however few the pairs of what moves
+# The fewest steps in an epoch. Closing around old descendants takes longer than settling inside.
+STEPS_TO_SETTLE, STEPS_TO_ENCLOSE = 15, 100
 
 
 def plan_growth(
@@ -122,7 +123,8 @@ def _plan_nearby(
     batch_size = min(settings.batch_size, len(pairs))
     sampler = _both_ways(FalsePairs(known, len(members)), settings.negatives, moves)
     loop_settings = settings.but(batch_size=batch_size, negatives=sampler)
-    repeated = np.tile(pairs, (math.ceil(STEPS_IN_AN_EPOCH * batch_size / len(pairs)), 1))
+    steps = STEPS_TO_SETTLE if moves[pairs[:, 0]].all() else STEPS_TO_ENCLOSE
+    repeated = np.tile(pairs, (math.ceil(steps * batch_size / len(pairs)), 1))
     return members, Plan(hierarchy, settings, loop_settings, repeated, len(members), known)
 
 

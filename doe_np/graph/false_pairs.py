@@ -118,12 +118,12 @@ def mixed(kinds: FalsePairs, mix: Mapping[str, float]) -> Sampler:
         for kind, amount in mix.items():
             count = int(amount * len(true_pairs) + rng.random())  # rounds up or down, fairly
             evenly_spread = np.arange(count) * len(true_pairs) // max(count, 1)
-            made.append(getattr(kinds, kind)(true_pairs[evenly_spread], rng))
+            made.append(getattr(kinds, kind)(true_pairs.take(evenly_spread, axis=0), rng))
             sources.append(evenly_spread)
         false_pairs, source = np.concatenate(made), np.concatenate(sources)
         order = np.argsort(source, kind="stable")
         order = order[false_pairs[order, 0] != NO_CONCEPT]
-        return false_pairs[order], source[order]
+        return false_pairs.take(order, axis=0), source[order]  # false_pairs[order], but quicker
 
     return sampler
 
@@ -133,7 +133,7 @@ def filtered(sampler: Sampler, kinds: FalsePairs) -> Sampler:
 
     def careful_sampler(true_pairs: Ints, rng: Generator) -> tuple[Ints, Ints]:
         false_pairs, source = sampler(true_pairs, rng)
-        is_false = ~kinds.is_true(false_pairs)
-        return false_pairs[is_false], source[is_false]
+        kept = np.flatnonzero(~kinds.is_true(false_pairs))
+        return false_pairs.take(kept, axis=0), source[kept]
 
     return careful_sampler

@@ -1,5 +1,7 @@
 """A set of pairs of concepts, in which to look pairs up, and from which to draw them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from doe_np.machine.compiler import kernel
@@ -39,14 +41,25 @@ class PairSet:
     def contains(self, pairs: Ints) -> np.ndarray:
         """Whether each pair is in the set."""
         found = np.empty(len(pairs), bool)
-        _search(self.starts, self.seconds, pairs, found)
+        _search(self.starts, self.seconds, self._signatures, pairs, found)
         return found
+
+    @cached_property
+    def _signatures(self) -> Ints:
+        """For each concept, 64 bits, of which each partner sets one. They rule most pairs out."""
+        signatures, has_some = np.zeros(len(self.starts) - 1, np.int64), np.diff(self.starts) > 0
+        bits = 1 << (self.seconds & 63)
+        signatures[has_some] = np.bitwise_or.reduceat(bits, self.starts[:-1][has_some])
+        return signatures
 
 
 @kernel
-def _search(starts: Ints, seconds: Ints, pairs: Ints, found: np.ndarray) -> None:
+def _search(starts: Ints, seconds: Ints, signatures: Ints, pairs: Ints, found: np.ndarray) -> None:
     for p in range(len(pairs)):  # pair p alone writes found[p]
         first, second = pairs[p, 0], pairs[p, 1]
+        if not signatures[first] >> (second & 63) & 1:
+            found[p] = False
+            continue
         place, end = starts[first], starts[first + 1]
         while end - place > 16:  # halve a long list. A short one is quicker to read whole
             middle = (place + end) // 2

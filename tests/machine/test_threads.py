@@ -42,7 +42,7 @@ def test_any_number_of_threads_gives_the_same_bits(animals, preset, monkeypatch)
     monkeypatch.setattr(
         Team, "_help", lambda *a: helpers.add(threading.get_ident()) or help_out(*a)
     )
-    monkeypatch.setenv("NUMBA_NUM_THREADS", "5")
+    monkeypatch.setattr("doe_np.machine.threads.available", lambda: 5)
     alone = doe.train(animals, preset=preset, epochs=2, threads=1, progress=False)
     assert not helpers
     for count in (2, 5):
@@ -81,7 +81,7 @@ def test_ctrl_c_in_the_middle_of_an_epoch_leaves_no_thread_running(animals, monk
         return 0.0, np.ones_like(divergences)
 
     steps, before = iter(range(40)), set(threading.enumerate())
-    monkeypatch.setenv("NUMBA_NUM_THREADS", "3")
+    monkeypatch.setattr("doe_np.machine.threads.available", lambda: 3)
     with pytest.raises(KeyboardInterrupt):
         doe.train(animals, loss=loss, progress=False)
     for thread in set(threading.enumerate()) - before:
