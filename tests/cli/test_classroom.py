@@ -26,5 +26,7 @@ def test_doctor_reports_each_step_and_goes_on_past_a_failure(python, monkeypatch
         raise OSError("no compiler")
 
     monkeypatch.setattr(classroom, "_compiler", broken)
+    monkeypatch.setattr(classroom, "_checker", lambda: "it was run")  # the real one starts a Python
     result = CliRunner().invoke(main, "doctor")
-    assert result.exit_code == 1 and "no compiler" in result.stdout and "checker" in result.stdout
+    assert result.exit_code == 1 and "no compiler" in result.stdout
+    assert "checker" in result.stdout and "it was run" in result.stdout

@@ -11,6 +11,17 @@ import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser")
+# One question for each page, since each trip to the browser takes about as long as the answer.
+MATHEMATICS = """async () => {
+    await window.MathJax?.startup?.promise.then(() => document.fonts.ready);
+    const count = (selector) => document.querySelectorAll(selector).length;
+    return {
+        formulas: count("article .math"),
+        typeset: count("article mjx-container"),
+        errors: count("mjx-merror"),
+        text: document.querySelector("article").innerText,
+    };
+}"""
 pytestmark = pytest.mark.skipif(
     not importlib.util.find_spec("myst_parser"), reason="the site needs the docs extra"
 )
@@ -41,10 +52,9 @@ def test_every_page_opens_with_its_mathematics_and_asks_nothing_of_the_network(p
         tab.on("pageerror", lambda error: faults.append(str(error)))
         for page in [site / "index.html", *pages]:
             tab.goto(page.as_uri())
-            tab.evaluate("window.MathJax?.startup?.promise.then(() => document.fonts.ready)")
-            count = tab.locator("article .math").count()
-            assert tab.locator("article mjx-container").count() == count, page
-            assert not tab.locator("mjx-merror").count() and "$`" not in tab.inner_text("article")
+            found = tab.evaluate(MATHEMATICS)
+            assert found["typeset"] == found["formulas"] and not found["errors"], page
+            assert "$`" not in found["text"], page
         tab.goto((site / "docs/tutorial/03-containment.html").as_uri())
         tab.locator("iframe").scroll_into_view_if_needed()
         tab.frame_locator("iframe").get_by_text("f is not inside g").wait_for()

@@ -1,6 +1,8 @@
 import re
 import runpy
+import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import drawn
@@ -11,6 +13,7 @@ from PIL import Image
 
 import doe_np as doe
 from doe_np.densities.gaussians import half_axes
+from doe_np.experiments import claims
 from doe_np.graph.walks import truth_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -73,6 +76,9 @@ def test_every_pair_in_the_first_picture_is_right_by_points_on_its_outlines(word
     reach = np.sum(((outlines[:, :, None] - mu) / axes) ** 2, axis=-1).max(axis=0)
     assert np.array_equal(reach < 1 + 1e-4, truth_table(few.closure, len(few)))
     assert {name for pair in script["QUESTIONS"] for name in pair} <= set(few.names)
+    # `reproduce nested` trains this very model.
+    assert list(few.names) == list(wordnet.among(claims.LIVING_THINGS.split()).names)
+    assert claims.wrong_pairs(model) == 0
 
 
 def test_nested_ellipses(example, figures, models, tmp_path):
@@ -139,7 +145,10 @@ def test_new_names(example, figures, tmp_path):
         assert f"\n{ax.get_title('left')}: {bars}\n" in printed
 
 
-def test_scale(example):
+def test_scale(example, monkeypatch):
+    # It runs one command five times for a median, and once shows that the command works.
+    once = cache(subprocess.run)
+    monkeypatch.setattr(subprocess, "run", lambda line, **options: once(tuple(line), **options))
     printed = example("scale.py", "--concepts", 500, "--subtree", "animal.n.01", "--epochs", 2)
     assert "A random tree: 500 concepts" in printed and "doe-np is-a, from start" in printed
 

@@ -10,7 +10,7 @@ from scipy.stats import norm, spearmanr
 
 import doe_np as doe
 from doe_np.api.presets import PAPER_KL
-from doe_np.experiments import drawings, hyperlex, tables, train_and_test
+from doe_np.experiments import claims, drawings, hyperlex, tables, train_and_test
 from doe_np.experiments.catalogue import EXPERIMENTS, FOR_A_CLUSTER
 from doe_np.experiments.report import Measured, Report
 from doe_np.experiments.sweep import Sweep
@@ -202,6 +202,8 @@ def test_runs_and_reports(name, monkeypatch, brief_training):
     monkeypatch.setattr(hyperlex, "load_test_pairs", lambda: {one[:2] for one in RATINGS[::2]})
     sweeps, each = [], Sweep.each
     monkeypatch.setattr(Sweep, "each", lambda *given: sweeps.append(1) or each(*given))
+    if name == "nested":  # test_examples.py trains all 25, and checks every pair
+        monkeypatch.setattr(claims, "LIVING_THINGS", "animal.n.01 dog.n.01 owl.n.01")
     tested = drawn.watch_results(monkeypatch, drawings, "train_and_test")
     report = EXPERIMENTS[name].run(SWEEP)
     assert bool(sweeps) == (name in FOR_A_CLUSTER)

@@ -6,7 +6,7 @@ import pytest
 from doe_np.api import pieces
 from doe_np.experiments import link_prediction as module
 from doe_np.experiments.families import families
-from doe_np.experiments.sweep import Sweep
+from doe_np.experiments.sweep import Run, Sweep
 from doe_np.graph.false_pairs import FalsePairs, filtered, mixed
 from doe_np.graph.hierarchy import Hierarchy
 from doe_np.graph.pair_set import PairSet
@@ -49,7 +49,12 @@ def test_the_threshold_is_not_chosen_on_the_test_pairs(parts, monkeypatch):
     assert module.link_prediction(Sweep(jobs=1)).rows[0]["25%"].mean < 35
 
 
-def test_families_are_compared_at_equal_numbers_and_the_first_is_the_small_preset(parts):
+def test_families_have_equal_numbers_and_the_first_is_the_small_preset(parts, monkeypatch):
+    def briefly(run, *pairs, scorer=Run.scorer):  # nothing here depends on how well they learn
+        settings = run.settings.but(epochs=run.settings.epochs // 10)
+        return scorer(run._replace(settings=settings), *pairs)
+
+    monkeypatch.setattr(Run, "scorer", briefly)
     rows = families(sweep := Sweep(jobs=1, root="canine.n.02")).rows
     assert [row["numbers"] for row in rows] == [10, 10, 9, 9]
     assert len({row["reconstruction MAP"].mean for row in rows}) == 4
