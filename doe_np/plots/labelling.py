@@ -65,7 +65,7 @@ class EllipseLabels(Artist):
         for label, leader, spot, anchor in zip(
             self._labels, self._leaders, spots, anchors, strict=True
         ):
-            label.set_position(to_data(spot))
+            label.set_position(tuple(to_data(spot)))
             leader.set_alpha(float(not np.array_equal(anchor, spot)))
             box = label.get_window_extent(renderer).padded(1)
             # In pixels, since on a log axis a share of the way in data is another on the page.
