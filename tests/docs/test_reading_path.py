@@ -32,5 +32,5 @@ def test_read_next_leads_from_a_density_to_threads_in_the_readmes_order():
 @pytest.mark.parametrize("path", reading_path(), ids=lambda path: path.name)
 def test_no_speed_trick_is_imported(path):
     imported = {node.module for node in ast.walk(parsed(path)) if isinstance(node, ast.ImportFrom)}
-    tricks = ("machine.instructions", "machine.relay", "machine.threads", "learning.sparse_adam")
+    tricks = ("machine.instructions", "machine.team", "machine.threads", "learning.sparse_adam")
     assert not imported & {f"doe_np.{name}" for name in tricks}
