@@ -10,7 +10,7 @@ import requests
 from hypothesis import settings
 
 import doe_np as doe
-from doe_np.api import presets
+from doe_np.api import adapting
 from doe_np.densities.divergence import Batch
 from doe_np.text import api as text_api
 from doe_np.text.generated import write_toy_corpus
@@ -93,7 +93,7 @@ def one_pair():
 @pytest.fixture
 def brief_training(monkeypatch, request):
     """For tests of what is done with a model. A small hierarchy or text is gone over less often."""
-    monkeypatch.setattr(presets, "ENOUGH_STEPS", 500)
+    monkeypatch.setattr(adapting, "ENOUGH_STEPS", 500)
     monkeypatch.setitem(text_api.ENOUGH_WORDS, None, 0)
 
     def copy_of_the_toy_corpus(path, seed=0):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import spatial, stats
 
 import doe_np as doe
-from doe_np.api import runs, training
+from doe_np.api import runs
 from doe_np.atlas import cells
 from doe_np.atlas.gaussians import room_for
 from doe_np.atlas.plan import make_plan
@@ -21,7 +21,7 @@ RING = np.exp(2j * np.pi * np.arange(180) / 180).view(float).reshape(-1, 2)
 
 def built(hierarchy, **options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(training, "MOST_CONCEPTS", 0)
+        patch.setattr(nesting, "MOST_CONCEPTS", 0)
         options = {"variances": "full", **options}
         return doe.train(hierarchy, preset="nested", progress=False, **options)
 
