@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import spatial, stats
 
 import doe_np as doe
-from doe_np.api import runs
+from doe_np.api import nesting, runs
 from doe_np.atlas import cells
 from doe_np.atlas.gaussians import room_for
 from doe_np.atlas.plan import make_plan
