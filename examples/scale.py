@@ -52,11 +52,23 @@ def time_questions(model: doe.Model) -> None:
     print(f"  doe-np is-a, from start to finish: {seconds:.2f} s", flush=True)
 
 
+def time_growing(model: doe.Model) -> None:
+    """Training afresh has the default epochs, and includes listing the true pairs."""
+    parents = np.random.default_rng(0).choice(model.names, 10)
+    edges = [(f"new {number}", parent) for number, parent in enumerate(parents)]
+    more = doe.Hierarchy.from_edges(edges, parent_first=False)
+    _, growing = timed(lambda: doe.train(more, init_from=model, progress=False), 3)
+    names, edges = model.names, model.hierarchy.edges
+    _, afresh = timed(lambda: doe.train(doe.Hierarchy(names, edges), progress=False))
+    print(f"  ten new names: {growing:.2f} s, or {growing / afresh:.0%} of training afresh")
+
+
 def main(concepts: int, subtree: str | None, epochs: int | None) -> None:
     nouns = doe.load_wordnet(subtree)
     doe.train(nouns, epochs=1, progress=False)  # so that compiling is not timed
     model, wordnet = train("WordNet", nouns, epochs)
     time_questions(model)
+    time_growing(model)
     del nouns, model
 
     _, tree = train("A random tree", random_tree(concepts), epochs)
