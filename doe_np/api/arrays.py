@@ -92,7 +92,8 @@ def _table(name: str, values: ArrayLike, concept_count: int, axes: int = 1) -> F
     if table.dtype.kind not in "iuf":
         raise InputError(f"{name} must be an array of real numbers")
     if table.ndim != 1 + axes or len(table) != concept_count or not table.size:
-        hint = "; for covariances, pass full=True" * (name == "log_variances" and table.ndim == 3)
+        are_matrices = name == "log_variances" and table.ndim == 3
+        hint = "; for covariances, pass full=True" if are_matrices else ""
         raise InputError(
             f"{name} must have shape ({concept_count}{', d' * axes}), for those names; got "
             f"{table.shape}{hint}"

@@ -124,7 +124,7 @@ def _as_damage(path: PathLike, version: int, is_own: bool = False) -> Iterator[N
     try:
         yield
     except (TypeError, ValueError) as error:
-        doubt = ", or from a later doe-np" * (version > 1)
+        doubt = ", or from a later doe-np" if version > 1 else ""
         doubt = ", or its family has changed" if is_own else doubt
         raise InputError(f"{path} is damaged{doubt}: {error}") from None
 

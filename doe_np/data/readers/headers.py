@@ -111,7 +111,7 @@ def columns_named(header: Sequence[str]) -> Columns | None:
             return Columns("ids", [child, parent, label])
         return Columns("edges", [child, parent])
     if parent is not None and id_ is not None:
-        return Columns("ids", [id_, parent] + [label] * (label is not None))  # type: ignore[list-item]
+        return Columns("ids", [each for each in (id_, parent, label) if each is not None])
     if parent is not None and label is not None:
         return Columns("edges", [label, parent])
     if parent is not None and (key := first(rf".+ ({ID})", skip=parents)) is not None:

@@ -34,7 +34,7 @@ def parse_phylogeny(text: str, account: Account) -> Graph:
         first, last = leaves[ends[place][0]], leaves[ends[place][-1]]
         leaves[place] = first
         if not names[place]:
-            names[place] = f"ancestor of {first}" + f" and {last}" * (last != first)
+            names[place] = f"ancestor of {first}" + (f" and {last}" if last != first else "")
             account.count("forks with no name, each named after two of its leaves", names[place])
     return graph_by_position(names, [parent for _, parent in nodes], "node", 1)
 
