@@ -34,7 +34,7 @@ def with_header(
     found = [at for at, row in enumerate(top) if is_header(row)]
     found = [at for at in found if all(widths[i] < widths[at] or is_alone[i] for i in range(at))]
     widest = widths.index(max(widths)) if top else 0
-    if not found and guesses and top and is_alone[widest] and _is_unlike_the_rest(table, widest):
+    if not found and guesses and top and _is_unlike_the_rest(table, widest, is_alone[widest]):
         found = [widest]
     at = None if is_told is False or not top else found[0] if found else start if is_told else None
     account.count("title rows, skipped", *map(shown, top[: start if at is None else at]))
@@ -53,13 +53,19 @@ def _is_comment(row: Row, header: Row) -> bool:
     return is_padded or (len(row) == 1 and row[0].startswith("#"))
 
 
-def _is_unlike_the_rest(table: Table, at: int) -> bool:
-    """Whether a row is all titles, or has a word over a column of codes or numbers."""
+def _is_unlike_the_rest(table: Table, at: int, is_alone: bool) -> bool:
+    """Whether a row is all titles, or has a word over a column of codes or numbers.
+
+    Unless it `is_alone`, some of its cells recur below, and then it must be both.
+    """
     row, below = table.rows[at], Table(table.rows[at + 1 : at + 100], ())
     words = [words_of(cell) for cell in row if cell]
     are_titles = all(map(headers.COMMON_TITLE.fullmatch, words)) or "parent" in words
-    if len(words) > 1 and (are_titles or any(map(headers.PATH_TITLE.fullmatch, words))):
+    has_path = any(map(headers.PATH_TITLE.fullmatch, words))
+    if is_alone and len(words) > 1 and (are_titles or has_path):
         return bool(below.rows)
+    if not (is_alone or all(map(headers.COMMON_TITLE.fullmatch, words))):
+        return False
     for place in (p for p in below.places if len(words) > 1 and p < len(row) and row[p]):
         cells, is_code = list(filter(None, below.column(place))), re.compile(r"\S*\d\S*").fullmatch
         is_word = not is_code(row[place]) and not cells[0].startswith(row[place])

@@ -119,7 +119,7 @@ def _has_cells(rows: list[str], mark: str) -> bool:
     starts = [paths.NUMBERED.sub(r"\2", row).partition(" > ") for row in rows]
     if {root for root, step, _ in starts if step} & {root for root, step, _ in starts if not step}:
         return False  # a whole line is the root of a path
-    is_split = re.compile(rf"(?! |--).*{re.escape(mark)}(\S|$)").match
+    is_split = re.compile(rf"(?! |--|[-*+] ).*{re.escape(mark)}(\S|$)").match
     return sum(map(bool, map(is_split, rows[1:] or rows))) > 0.9 * len(rows[1:] or rows)
 
 

@@ -241,6 +241,10 @@ def test_a_hierarchy_comes_back_from_each_layout(layout, edges, data):
     graph = data.draw(graphs(most_parents=1 if layout in TREES else 2))
     # A chain of parents and single children is the very same file as edges the other way up.
     assume(layout != "children" or any(len(below(graph, name)) > 1 for name in graph))
+    # In a few lines, names that are mostly numbers could be ids, row numbers or support values.
+    words = [name for name in graph if re.fullmatch(r"(?!NA|null|nan|1e3).*[^\W\d_].*", name)]
+    if layout in ("row-numbers", "children", "header", "newick", "name then code"):
+        assume(next(iter(graph)) in words and len(words) > len(graph) / 2)
     contents = saved(WRITERS[layout](graph), data.draw(st.sampled_from(SAVERS)))
     try:
         found = edges(contents)
@@ -248,6 +252,17 @@ def test_a_hierarchy_comes_back_from_each_layout(layout, edges, data):
         assert layout in MAY_ASK and f"--{next(iter(MAY_ASK[layout]))}" in str(error)
         found = edges(contents, **MAY_ASK[layout])
     assert found == set(pairs(graph))
+
+
+def test_bullets_that_all_have_a_comma_are_no_table(edges):
+    assert edges("# Sizes\n## Shoes\n- 7,5\n") == {("Shoes", "Sizes"), ("7,5", "Shoes")}
+
+
+def test_a_header_over_codes_is_one_though_a_concept_is_called_name(edges):
+    assert edges("code,name\nK2,field\nK21,age\nK22,name\n") == {
+        ("age", "field"),
+        ("name", "field"),
+    }
 
 
 @pytest.mark.parametrize("layout", WRITERS)
