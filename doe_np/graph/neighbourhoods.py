@@ -17,9 +17,9 @@ def changed_concepts(old: Hierarchy, new: Hierarchy, old_concepts: Ints, closure
     `old_concepts` has, for each concept of `new`, its number in `old` or NEW. Only pairs of two
     concepts that both hierarchies have are counted.
     """
-    is_kept = np.isin(np.arange(len(old)), old_concepts)
     new_concepts = np.full(len(old), NEW)
     new_concepts[old_concepts[old_concepts != NEW]] = np.flatnonzero(old_concepts != NEW)
+    is_kept = new_concepts != NEW
     # A concept's ancestors can have changed only if it is at or below an edge that came or went.
     gone = old.edges[~_has(new.parents, new_concepts[old.edges]), 0]
     come = new.edges[~_has(old.parents, old_concepts[new.edges]), 0]
